@@ -1,0 +1,2 @@
+export { type ColumnType, t } from "./schema/column-type.js";
+export { HqlError } from "./schema/error.js";
