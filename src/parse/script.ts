@@ -1,0 +1,84 @@
+import { BACKTICKED, BLOCK_COMMENT, LINE_COMMENT, STRING } from "./patterns.js";
+import type { Source, Span } from "./source.js";
+import { variableName } from "./variables.js";
+
+export interface Comment extends Span {
+  /** As written, with its `--` or its brackets. */
+  readonly text: string;
+}
+
+/** One statement of a script. Its span starts at its first word and leaves the semicolon out. */
+export interface Statement extends Span {
+  readonly source: Source;
+  readonly text: string;
+  /** Its first word in lower case, or its first character if that is no letter. */
+  readonly verb: string;
+  /** The comments between the statement before and this one. */
+  readonly comments: readonly Comment[];
+  /** False at the end of a file with no last semicolon, and before a CREATE that follows without one. */
+  readonly terminated: boolean;
+}
+
+const GAP = new RegExp(String.raw`[\s;]+|${LINE_COMMENT}|/\*[^]*?\*/`, "y");
+const VERB = /[a-z]+\b|./iy;
+const NEXT_CREATE = String.raw`\n[ \t]*create\s+(?:(?:or|replace|external|temporary|materialized)\s+){0,3}(?:table|view)\b`;
+const IN_STATEMENT = new RegExp(
+  String.raw`${STRING}|${BACKTICKED}|${LINE_COMMENT}|${BLOCK_COMMENT}|\\;|\b(?:show|explain)\s+create\b|(;|${NEXT_CREATE})`,
+  "gi",
+);
+// A command's argument is plain text: `/*` may be part of a path, and a quote need not be closed.
+const IN_COMMAND = new RegExp(String.raw`'[^'\n]*'|"[^"\n]*"|\\;|(;|${NEXT_CREATE})`, "gi");
+const IN_SHELL_COMMAND = /([;\n])/g;
+const COMMANDS = new Set(["set", "reset", "add", "dfs", "source", "list"]);
+
+function matchAt(pattern: RegExp, text: string, offset: number): RegExpExecArray | null {
+  pattern.lastIndex = offset;
+  return pattern.exec(text);
+}
+
+function statementEnd(text: string, start: number, verb: string): number {
+  const pattern = verb === "!" ? IN_SHELL_COMMAND : COMMANDS.has(verb) ? IN_COMMAND : IN_STATEMENT;
+  for (let match = matchAt(pattern, text, start); match !== null; match = pattern.exec(text)) {
+    if (match[1] !== undefined) return match.index;
+  }
+  return text.length;
+}
+
+/**
+ * Cuts a script at the semicolons outside strings, names and comments. It never fails: what is wrong with a statement
+ * shows when that statement is read. `text` may be the source's text with parts blanked out.
+ */
+export function* splitScript(source: Source, text: string = source.text): Generator<Statement> {
+  let comments: Comment[] = [];
+  let start = 0;
+  while (start < text.length) {
+    const gap = matchAt(GAP, text, start)?.[0];
+    if (gap !== undefined) {
+      if (gap[0] === "-" || gap[0] === "/") comments.push({ start, end: start + gap.length, text: gap });
+      start += gap.length;
+      continue;
+    }
+    const verb = (matchAt(VERB, text, start)?.[0] ?? "").toLowerCase();
+    const stop = statementEnd(text, start, verb);
+    const body = text.slice(start, stop).trimEnd();
+    yield { source, start, end: start + body.length, text: body, verb, comments, terminated: text[stop] === ";" };
+    comments = [];
+    start = stop;
+  }
+}
+
+/** What `SET key=value` sets. */
+export interface Assignment {
+  readonly key: string;
+  readonly value: string;
+  /** The name under which `${…}` finds the value. */
+  readonly variable: string;
+}
+
+/** Reads the text of a SET statement; `undefined` for any other, and for a SET that only prints. */
+export function assignmentOf(text: string): Assignment | undefined {
+  const equals = text.indexOf("=");
+  if (equals < 0 || !/^set\s/i.test(text)) return undefined;
+  const key = text.slice(3, equals).trim();
+  return { key, value: text.slice(equals + 1).trim(), variable: variableName(key) };
+}
