@@ -1,0 +1,33 @@
+import { HqlError, showValue } from "../schema/error.js";
+
+/** An engine to write for: Hive 2.3, Hive 3.1, Hive 4 or Spark SQL. */
+export type DialectName = "hive2" | "hive3" | "hive4" | "spark";
+
+/** What differs between engines. */
+export interface Dialect {
+  readonly name: DialectName;
+  readonly engine: "hive" | "spark";
+  /** Has LEFT ANTI JOIN. */
+  readonly antiJoin: boolean;
+  /** Can cast NULL to an array, map or struct. */
+  readonly complexCast: boolean;
+  /** Has TIMESTAMP WITH LOCAL TIME ZONE. */
+  readonly zonedTimestamp: boolean;
+}
+
+export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
+  hive2: { name: "hive2", engine: "hive", antiJoin: false, complexCast: false, zonedTimestamp: false },
+  hive3: { name: "hive3", engine: "hive", antiJoin: false, complexCast: false, zonedTimestamp: true },
+  hive4: { name: "hive4", engine: "hive", antiJoin: true, complexCast: true, zonedTimestamp: true },
+  spark: { name: "spark", engine: "spark", antiJoin: true, complexCast: true, zonedTimestamp: false },
+};
+
+export function dialectNamed(name: string = "hive3"): Dialect {
+  if (Object.hasOwn(DIALECTS, name)) return DIALECTS[name as DialectName];
+  throw new HqlError(`There is no dialect ${showValue(name)}. Use ${Object.keys(DIALECTS).join(", ")}.`);
+}
+
+/** The error for a construct that a dialect lacks and that cannot be emulated there. */
+export function unsupported(construct: string, dialect: Dialect, fix: string): HqlError {
+  return new HqlError(`${construct} is not available on ${dialect.name}. ${fix}`, { rule: "unsupported" });
+}

@@ -1,0 +1,7 @@
+/** A session setting that holds for one statement. */
+export interface Setting {
+  readonly key: string;
+  readonly value: string;
+  /** The result depends on it. Otherwise it only tunes, and the statement may run without it. */
+  readonly required: boolean;
+}

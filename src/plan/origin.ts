@@ -1,0 +1,18 @@
+// Review needs the line that made a node, and a stack trace costs more than a whole query. So nodes are traced only
+// while a recorder is installed. It lives on the global object because a job may load its own copy of this library.
+
+const RECORDER: unique symbol = Symbol.for("typed-hql.origins");
+
+const host = globalThis as { [RECORDER]?: WeakMap<object, Error> };
+
+/** Notes who made a node, if anyone is asking. */
+export function traced<Node extends object>(node: Node): Node {
+  host[RECORDER]?.set(node, new Error());
+  return node;
+}
+
+/** From now on, maps each traced node to an error whose stack holds the call that made it. */
+export function recordOrigins(): WeakMap<object, Error> {
+  host[RECORDER] ??= new WeakMap();
+  return host[RECORDER];
+}
