@@ -1,10 +1,10 @@
 import { Calls } from "./calls.js";
+import { locator } from "./discovery.js";
 import type { CallOptions, ConnectOptions } from "./options.js";
 import { SessionPool } from "./pool.js";
 import { isSpark, type ServerInfo } from "./session.js";
 import { callSettings } from "./settings.js";
 import { collect, type Result } from "./statement.js";
-import { resolveTargets } from "./target.js";
 import { checkCount } from "./waiting.js";
 
 type DialectName = "hive2" | "hive3" | "hive4" | "spark";
@@ -24,7 +24,7 @@ function dialectOf(server: ServerInfo): DialectName {
 }
 
 export async function connect(options: ConnectOptions): Promise<HiveClient> {
-  const pool = new SessionPool(resolveTargets(options), checkCount(options.maxSessions ?? 8, "maxSessions"));
+  const pool = new SessionPool(locator(options), checkCount(options.maxSessions ?? 8, "maxSessions"));
   const calls = new Calls(pool, options.timeout);
   const server = await calls.run({}, async ({ lease }) => lease.session.server);
   return {

@@ -1,9 +1,10 @@
 import { HiveError, messageOf } from "./errors.js";
-import { addressText, redact, type Target } from "./target.js";
+import { redact, type Target } from "./target.js";
 import { decodeReply, encodeCall, FIRST_FAILURE, type Method, type Reply, type Request } from "./thrift/service.js";
 import { HttpTransport } from "./transport/http.js";
 import { SocketTransport } from "./transport/socket.js";
 import { mismatchAdvice, type Transport } from "./transport/transport.js";
+import { addressText } from "./url.js";
 import { ignore, within } from "./waiting.js";
 
 interface ServerFailure {

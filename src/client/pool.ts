@@ -1,7 +1,7 @@
+import type { Locate } from "./discovery.js";
 import { runForText } from "./operation.js";
 import { closeSession, isUsable, openSession, type Session } from "./session.js";
 import { SessionSettings } from "./settings.js";
-import type { Target } from "./target.js";
 import { unlessAborted } from "./waiting.js";
 
 /** A statement that changed a session, and that every other session must therefore run. */
@@ -25,15 +25,15 @@ const CHANGES_SESSION =
 
 /** Lends each call a session of its own, since settings and transactions belong to a session. */
 export class SessionPool {
-  readonly #targets: readonly Target[];
+  readonly #locate: Locate;
   readonly #idle: Lease[] = [];
   readonly #waiting = new Set<() => void>();
   readonly #setups = new Map<string, Setup>();
   #vacancies: number;
   #opened = 0;
 
-  constructor(targets: readonly Target[], size: number) {
-    this.#targets = targets;
+  constructor(locate: Locate, size: number) {
+    this.#locate = locate;
     this.#vacancies = size;
   }
 
@@ -113,7 +113,7 @@ export class SessionPool {
   }
 
   async #open(signal: AbortSignal): Promise<Lease> {
-    const open = (until: AbortSignal): Promise<Session> => openSession(this.#targets, until);
+    const open = async (until: AbortSignal): Promise<Session> => openSession(await this.#locate(until), until);
     const session = await open(signal);
     return { session, settings: new SessionSettings(session, open), rank: this.#opened++, setupsRun: new WeakSet() };
   }

@@ -1,7 +1,8 @@
 import { Connection } from "./connection.js";
 import { HiveError, isHiveError } from "./errors.js";
-import { addressText, type Target } from "./target.js";
+import type { Target } from "./target.js";
 import { INFO, PROTOCOL_V8, type SessionHandle } from "./thrift/service.js";
+import { addressText } from "./url.js";
 import { ignore, unlessAborted, within } from "./waiting.js";
 
 /** How long a cancel or a close may take before the connection is dropped, which ends the session too. */

@@ -3,7 +3,7 @@ import type { ConnectionOptions } from "node:tls";
 import { HqlError } from "../schema/error.js";
 import { messageOf } from "./errors.js";
 import type { AuthMode, ConnectOptions } from "./options.js";
-import { type Address, type HiveUrl, parseUrl } from "./url.js";
+import type { Address, HiveUrl } from "./url.js";
 import { checkCount } from "./waiting.js";
 
 /** Everything needed to open a session, from the URL and the options together. */
@@ -82,14 +82,7 @@ function sessionConfiguration(url: HiveUrl): Map<string, string> {
 }
 
 /** One target for each host in the URL, to be tried in order. */
-export function resolveTargets(options: ConnectOptions): Target[] {
-  const url = parseUrl(options?.url);
-  if (url.parameter("serviceDiscoveryMode") !== undefined) {
-    throw new HqlError(
-      "The URL names ZooKeeper's hosts, and typed-hql does not ask ZooKeeper. " +
-        "List the HiveServer2 hosts instead, as in jdbc:hive2://a:10000,b:10000/, and drop serviceDiscoveryMode.",
-    );
-  }
+export function targetsOf(url: HiveUrl, options: ConnectOptions): Target[] {
   const auth = authMode(url, options);
   const password = (options.password ?? url.parameter("password")) || undefined;
   const principal = url.parameter("principal");
@@ -110,11 +103,6 @@ export function resolveTargets(options: ConnectOptions): Target[] {
   };
   const defaultPort = shared.http === undefined ? 10_000 : 10_001;
   return url.hosts.map(({ host, port }) => ({ ...shared, host, port: port ?? defaultPort }));
-}
-
-/** `host:port`, the only part of a URL that an error repeats. */
-export function addressText({ host, port }: Address): string {
-  return `${host.includes(":") ? `[${host}]` : host}:${port}`;
 }
 
 /** Takes the password out of text that came from the server. A short one goes only where it stands as a word. */

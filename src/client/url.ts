@@ -86,3 +86,8 @@ export function parseUrl(url: unknown): HiveUrl {
     parameter: (name) => folded.get(name.toLowerCase()),
   };
 }
+
+/** `host:port`, the only part of a URL that an error repeats. */
+export function addressText({ host, port }: Address): string {
+  return `${host.includes(":") ? `[${host}]` : host}:${port}`;
+}

@@ -13,8 +13,10 @@ export interface DeclaredColumn {
   readonly name: string;
   readonly type: HiveType;
   readonly nullable: boolean;
-  /** Set when the statement was rewritten to fetch this nested column as text. */
-  readonly asText?: boolean;
+  /** A decimal straight from a table. Engines differ on the digits of a computed one, which is no drift. */
+  readonly stored?: boolean;
+  /** Set when the statement was rewritten to fetch this nested column another way. */
+  readonly read?: ((text: string) => unknown) | undefined;
 }
 
 type Convert = (value: WireValue) => unknown;
@@ -37,9 +39,11 @@ function serverTypeText(type: ServerColumn["type"]): string {
 }
 
 /** Whether every value of the server's type is also a value of the declared one. */
-function holds({ type: declared, asText }: DeclaredColumn, found: HiveType): boolean {
-  if (found.kind === declared.kind || found.kind === "void") return true;
-  if (isComplex(declared)) return asText === true && found.kind === "string";
+function holds({ type: declared, stored, read }: DeclaredColumn, found: HiveType): boolean {
+  if (stored && declared.kind === "decimal" && found.kind === "decimal") {
+    return found.scale <= declared.scale && found.precision - found.scale <= declared.precision - declared.scale;
+  }
+  if (found.kind === declared.kind || found.kind === "void" || read !== undefined) return true;
   if (isText(declared)) return isText(found);
   if (declared.kind === "double") return found.kind === "float";
   return isInteger(found) && INTEGER_ORDER.indexOf(found.kind) < INTEGER_ORDER.indexOf(declared.kind);
@@ -52,11 +56,11 @@ function scalarConversion(type: ServerColumn["type"]): Convert | undefined {
 }
 
 function declaredReader(column: DeclaredColumn, found: ServerColumn["type"]): ColumnReader {
-  const { name, type, nullable } = column;
+  const { name, type, nullable, read = (text) => readNested(text, type) } = column;
   if (!holds(column, found as HiveType)) {
     throw drift(`the column ${name}`, `is ${typeText(type)} in the schema, but ${serverTypeText(found)} on the server`);
   }
-  if (isComplex(type)) return { name, nullable, convert: (value) => readNested(value as string, type) };
+  if (isComplex(type)) return { name, nullable, convert: (value) => read(value as string) };
   const widened = type.kind === "bigint" && found.kind !== "bigint";
   return { name, nullable, convert: widened ? (value) => BigInt(value as number) : scalarConversion(type) };
 }

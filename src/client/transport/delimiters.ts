@@ -19,6 +19,13 @@ export function isSaslStatus(byte = 0): boolean {
   return byte >= 1 && byte <= LAST_SASL_STATUS;
 }
 
+/** A payload after its length, and after any `lead` bytes. */
+export function withLength(payload: Buffer, ...lead: number[]): Buffer {
+  const head = Buffer.from([...lead, 0, 0, 0, 0]);
+  head.writeUInt32BE(payload.length, lead.length);
+  return Buffer.concat([head, payload]);
+}
+
 /** The end of a length-prefixed run of bytes that starts at `at`. */
 function* sized(inbox: Inbox, at: number): Generator<void, number> {
   while (inbox.length < at + 4) yield;

@@ -1,5 +1,6 @@
 import { HiveError, messageOf } from "../errors.js";
-import { addressText, type Target } from "../target.js";
+import type { Target } from "../target.js";
+import { addressText } from "../url.js";
 import type { Mechanism } from "./sasl.js";
 
 /** The part of the optional `kerberos` package that is used. Tokens are base64. */

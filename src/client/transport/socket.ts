@@ -1,8 +1,9 @@
 import net from "node:net";
 import tls from "node:tls";
 import { HiveError } from "../errors.js";
-import { addressText, type Target } from "../target.js";
-import { bareMessage, ForeignReply, frame, isSaslStatus, saslStep } from "./delimiters.js";
+import type { Target } from "../target.js";
+import { addressText } from "../url.js";
+import { bareMessage, ForeignReply, frame, isSaslStatus, saslStep, withLength } from "./delimiters.js";
 import { type Delimiter, Inbox } from "./inbox.js";
 import { kerberosMechanism } from "./kerberos.js";
 import { plainMechanism } from "./sasl.js";
@@ -10,12 +11,6 @@ import { loginRefused, mismatchAdvice, networkError, type Transport } from "./tr
 
 const SASL = { start: 1, ok: 2, complete: 5 } as const;
 const KEEP_ALIVE_DELAY = 30_000;
-
-function withLength(payload: Buffer, ...lead: number[]): Buffer {
-  const head = Buffer.from([...lead, 0, 0, 0, 0]);
-  head.writeUInt32BE(payload.length, lead.length);
-  return Buffer.concat([head, payload]);
-}
 
 /** The binary transport: framed after a SASL handshake, or bare under NOSASL. */
 export class SocketTransport implements Transport {
@@ -52,13 +47,13 @@ export class SocketTransport implements Transport {
     if (target.auth === "nosasl") return;
     const mechanism = target.auth === "kerberos" ? await kerberosMechanism(target) : plainMechanism(target);
     const start = withLength(Buffer.from(mechanism.name), SASL.start);
-    let request = Buffer.concat([start, withLength(await mechanism.respond(Buffer.alloc(0)), SASL.ok)]);
+    let request: Buffer = Buffer.concat([start, withLength(await mechanism.respond(Buffer.alloc(0)), SASL.ok)]);
     for (;;) {
       const step = await this.#send(request, saslStep);
       const payload = step.subarray(5);
       if (step[0] === SASL.complete) return;
       if (step[0] !== SASL.ok) throw loginRefused(target, payload.toString());
-      request = Buffer.concat([withLength(await mechanism.respond(payload), SASL.ok)]);
+      request = withLength(await mechanism.respond(payload), SASL.ok);
     }
   }
 

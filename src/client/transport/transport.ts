@@ -1,5 +1,6 @@
 import { HiveError } from "../errors.js";
-import { addressText, redact, type Target } from "../target.js";
+import { redact, type Target } from "../target.js";
+import { addressText } from "../url.js";
 
 /** Carries one Thrift call at a time. */
 export interface Transport {
