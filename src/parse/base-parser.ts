@@ -176,9 +176,13 @@ export abstract class BaseParser extends EmbeddedActionsParser {
     const sizes: number[] = [];
     let name = token.image;
     this.OPTION(() => {
-      this.CONSUME(T.LParen);
-      this.AT_LEAST_ONE_SEP({ SEP: T.Comma, DEF: () => sizes.push(Number(this.CONSUME(T.Number).image)) });
-      this.CONSUME(T.RParen);
+      const open = this.CONSUME(T.LParen);
+      sizes.push(Number(this.CONSUME(T.Number).image));
+      this.MANY({
+        GATE: () => this.ahead(T.Comma, T.Number),
+        DEF: () => [this.CONSUME(T.Comma), sizes.push(Number(this.CONSUME1(T.Number).image))],
+      });
+      if (!this.accept(3, T.RParen)) throw new ParseError("This bracket is never closed.", spanOf(open));
     });
     this.accept(1, K.PRECISION);
     this.OPTION2({

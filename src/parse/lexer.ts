@@ -39,7 +39,7 @@ function typeOf(match: RegExpExecArray, image: string): TokenType {
 }
 
 function isClosed({ image, tokenType }: IToken): boolean {
-  if (tokenType === T.Hint) return image.startsWith("--") || (image.length > 3 && image.endsWith("*/"));
+  if (tokenType === T.Hint) return !image.startsWith("/*") || (image.length > 3 && image.endsWith("*/"));
   if (image.length < 2 || image.at(-1) !== image[0]) return false;
   let backslashes = 0;
   while (tokenType === T.String && image.at(-2 - backslashes) === "\\") backslashes++;

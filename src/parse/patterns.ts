@@ -4,7 +4,8 @@
 const quoted = (quote: string): string => String.raw`${quote}[^${quote}\\]*(?:\\[^]?[^${quote}\\]*)*${quote}?`;
 
 export const STRING = `${quoted("'")}|${quoted('"')}`;
-export const LINE_COMMENT = String.raw`--[^\n]*`;
+/** `//` is not HQL, but hand-kept DDL has it, and after a space it can mean nothing else. */
+export const LINE_COMMENT = String.raw`(?:--|(?<![^\s;,])//)[^\n]*`;
 export const BLOCK_COMMENT = String.raw`/\*[^]*?(?:\*/|(?![^]))`;
 /** Hive 2's SHOW CREATE TABLE does not double a backtick inside a name, hence the second kind of inner backtick. */
 export const BACKTICKED = "`[^`\\n]*(?:(?:``|`(?=\\w+`\\s))[^`\\n]*)*`?";

@@ -15,19 +15,19 @@ export interface Statement extends Span {
   readonly verb: string;
   /** The comments between the statement before and this one. */
   readonly comments: readonly Comment[];
-  /** False at the end of a file with no last semicolon, and before a CREATE that follows without one. */
+  /** False at the end of a file with no last semicolon, and before DDL that follows without one, as in SHOW CREATE TABLE. */
   readonly terminated: boolean;
 }
 
 const GAP = new RegExp(String.raw`[\s;]+|${LINE_COMMENT}|/\*[^]*?\*/`, "y");
 const VERB = /[a-z]+\b|./iy;
-const NEXT_CREATE = String.raw`\n[ \t]*create\s+(?:(?:or|replace|external|temporary|materialized)\s+){0,3}(?:table|view)\b`;
+const NEXT_DDL = String.raw`\n[ \t]*(?:create|alter|drop)\s+(?:(?:or|replace|external|temporary|materialized)\s+){0,3}(?:table|view)\b`;
 const IN_STATEMENT = new RegExp(
-  String.raw`${STRING}|${BACKTICKED}|${LINE_COMMENT}|${BLOCK_COMMENT}|\\;|\b(?:show|explain)\s+create\b|(;|${NEXT_CREATE})`,
+  String.raw`${STRING}|${BACKTICKED}|${LINE_COMMENT}|${BLOCK_COMMENT}|\\;|\b(?:show|explain)\s+create\b|(;|${NEXT_DDL})`,
   "gi",
 );
 // A command's argument is plain text: `/*` may be part of a path, and a quote need not be closed.
-const IN_COMMAND = new RegExp(String.raw`'[^'\n]*'|"[^"\n]*"|\\;|(;|${NEXT_CREATE})`, "gi");
+const IN_COMMAND = new RegExp(String.raw`'[^'\n]*'|"[^"\n]*"|\\;|(;|${NEXT_DDL})`, "gi");
 const IN_SHELL_COMMAND = /([;\n])/g;
 const COMMANDS = new Set(["set", "reset", "add", "dfs", "source", "list"]);
 
