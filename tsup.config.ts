@@ -1,9 +1,15 @@
 import { defineConfig } from "tsup";
 
+const libraries = { index: "src/index.ts", client: "src/client/index.ts", codegen: "codegen/index.ts" };
+
 export default defineConfig({
-  entry: { index: "src/index.ts", client: "src/client/index.ts" },
+  entry: { ...libraries, cli: "src/cli/main.ts" },
   format: ["esm", "cjs"],
   target: "node20",
-  dts: true,
+  dts: { entry: libraries },
   clean: true,
+  esbuildOptions(options, { format }) {
+    // The command line is only ever run as a module.
+    if (format === "cjs") options.entryPoints = libraries;
+  },
 });

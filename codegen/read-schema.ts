@@ -1,0 +1,62 @@
+import type { Config } from "../src/config/config.js";
+import type { DescribeQuery } from "../src/parse/ddl/catalog.js";
+import { type DdlResult, readDdl } from "../src/parse/ddl/read.js";
+import type { Diagnostic } from "../src/parse/diagnostic.js";
+import { findFiles, readSources } from "../src/parse/files.js";
+import { variableName } from "../src/parse/variables.js";
+import { HqlError } from "../src/schema/error.js";
+import { configureTables } from "./schema/configure.js";
+import { Selection } from "./schema/patterns.js";
+
+/** How far a long run has come, in tables. */
+export interface GenerateProgress {
+  readonly step: "reading" | "writing";
+  readonly done: number;
+  readonly total?: number;
+}
+
+export interface ReadSchemaOptions {
+  readonly onProgress?: ((progress: GenerateProgress) => void) | undefined;
+  readonly describeQuery?: DescribeQuery;
+}
+
+export function hasErrors(diagnostics: readonly Diagnostic[]): boolean {
+  return diagnostics.some(({ severity }) => severity === "error");
+}
+
+function readFiles(
+  paths: readonly string[],
+  config: Config,
+  selection: Selection,
+  options: ReadSchemaOptions,
+): DdlResult {
+  const unreadable: Diagnostic[] = [];
+  const files = findFiles(paths);
+  let done = 0;
+  const { tables, diagnostics } = readDdl(
+    readSources(files, config.encoding, (diagnostic) => unreadable.push(diagnostic)),
+    {
+      variables: new Map(Object.entries(config.variables ?? {}).map(([name, value]) => [variableName(name), value])),
+      defaultDatabase: config.defaultDatabase?.toLowerCase(),
+      describeQuery: options.describeQuery,
+      select: selection.has,
+      onTable: () => options.onProgress?.({ step: "reading", done: ++done }),
+    },
+  );
+  return { tables, diagnostics: [...unreadable, ...diagnostics] };
+}
+
+/** The tables of the config's `ddl`, or else of its `url`, with `include`, `exclude` and `tables` applied. */
+export async function readSchema(config: Config, options: ReadSchemaOptions = {}): Promise<DdlResult> {
+  const selection = new Selection(config);
+  let read: DdlResult;
+  if (config.ddl !== undefined && config.ddl.length > 0) read = readFiles(config.ddl, config, selection, options);
+  else if (config.url)
+    read = await (await import("./server/read-server.js")).readServer(config.url, selection, options.onProgress);
+  else throw new HqlError("There is nothing to read. Give `ddl` or `url`.");
+  const { tables, problems } = configureTables(read.tables, config.tables);
+  // After an error, an entry may match nothing only because its table could not be read.
+  const unmatched = hasErrors(read.diagnostics) ? [] : [...selection.unused(), ...problems];
+  const faults = unmatched.map((problem): Diagnostic => ({ severity: "error", message: `The config's ${problem}` }));
+  return { tables, diagnostics: [...read.diagnostics, ...faults] };
+}

@@ -1,0 +1,54 @@
+import { existsSync } from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
+import { HqlError } from "../schema/error.js";
+import type { Config } from "./config.js";
+import { validConfig } from "./validate.js";
+
+export const CONFIG_FILE = "typed-hql.config.ts";
+const CONFIG_FILES = [CONFIG_FILE, ...["mts", "cts", "js", "mjs", "cjs"].map((end) => `typed-hql.config.${end}`)];
+
+/** The nearest config in this folder or above it, going no higher than the package. */
+function findConfig(folder: string): string | undefined {
+  const found = CONFIG_FILES.map((name) => join(folder, name)).find(existsSync);
+  const atTop = dirname(folder) === folder || existsSync(join(folder, "package.json"));
+  return found !== undefined || atTop ? found : findConfig(dirname(folder));
+}
+
+/** Runs a user's TypeScript or JavaScript file. Its "typed-hql" is this copy, so it need not be installed there. */
+export async function importUserModule(file: string): Promise<Record<string, unknown>> {
+  const [{ createJiti }, library] = await Promise.all([import("jiti"), import("../index.js")]);
+  const path = resolve(file);
+  return createJiti(path, { virtualModules: { "typed-hql": library }, moduleCache: false }).import(path);
+}
+
+/**
+ * Loads and checks `file`, or else the nearest `typed-hql.config.ts`; with neither, the config is empty. Its paths
+ * come back relative to the working directory.
+ *
+ * @example
+ * const result = await generate(await loadConfig());
+ */
+export async function loadConfig(file?: string): Promise<Config> {
+  const path = file ?? findConfig(process.cwd());
+  if (path === undefined) return {};
+  const shown = relative(".", path);
+  if (!existsSync(path))
+    throw new HqlError(`There is no config at ${shown}. Check the path, or run \`typed-hql init\`.`);
+  const loaded = await importUserModule(path).catch((cause: unknown) => {
+    throw new HqlError(`${shown} could not be loaded: ${cause instanceof Error ? cause.message : cause}`, { cause });
+  });
+  if (!("default" in loaded) && !/\.c?js$|\.cts$/.test(path)) {
+    throw new HqlError(`${shown} has no default export. Write \`export default defineConfig({ … })\`.`);
+  }
+  const config = validConfig(loaded.default, shown);
+  const rebase = (entry: string): string =>
+    entry.startsWith("!")
+      ? `!${rebase(entry.slice(1))}`
+      : relative(".", resolve(dirname(path), entry)).replaceAll("\\", "/") || ".";
+  return {
+    ...config,
+    ...(config.ddl && { ddl: config.ddl.map(rebase) }),
+    ...(config.jobs && { jobs: config.jobs.map(rebase) }),
+    ...(config.out && { out: rebase(config.out) }),
+  };
+}
