@@ -4,7 +4,7 @@ export type NameKind = "database" | "table" | "column" | "field" | "alias" | "fu
 
 const PLAIN_NAME = /^\w+$/;
 // Names have no escapes: script splitters and variable substitution act even between backticks.
-const UNSAFE_IN_NAME = /[;'"`\\.:\p{Cc}\p{Cs}\uFFFE\uFFFF]|--|\$\{|^\s|\s$/u;
+const UNSAFE_IN_NAME = /[;'"\\.:\p{Cc}\p{Cs}\uFFFE\uFFFF]|--|\$\{|^\s|\s$/u;
 
 /** Why Hive cannot hold this name safely, or `undefined` if it can. */
 export function nameProblem(name: string): string | undefined {

@@ -1,0 +1,152 @@
+// The expressions that do not start from a column.
+
+import { raw as rawNode } from "../plan/calls.js";
+import type { Expression } from "../plan/expression.js";
+import { inferredLiteral } from "../plan/literal.js";
+import { caseWhen, constant } from "../plan/operators.js";
+import { type RuleMessage, waiver } from "../plan/rules.js";
+import { type ColumnType, hiveTypeOf } from "../schema/column-type.js";
+import { HqlError, showValue } from "../schema/error.js";
+import type { InputOf } from "../schema/type-tags.js";
+import type { Expr } from "./expr.js";
+import { ExprBuilder, expr, nodeOf, predicateOf } from "./expr-builder.js";
+import type { Comparand, Expected, Level, LevelOf, NullOf, Operand, Plain, TypeOf } from "./operand.js";
+import type { Common, TagOfValue } from "./result-types.js";
+
+/**
+ * A constant, of the given type or else of the value's own: a string, an int, a double, a bigint or a boolean.
+ *
+ * @example
+ * lit("total");
+ * lit("9.99", t.decimal(12, 2));
+ * lit(null, t.string);
+ */
+export function lit<V extends [T] extends [never] ? Plain : InputOf<T> | null, T = never>(
+  value: V,
+  type?: ColumnType<T>,
+): NoInfer<Expr<[T] extends [never] ? TagOfValue<V> : T, NullOf<V>, never>> {
+  const node = type === undefined ? inferredLiteral(value) : constant(value, hiveTypeOf(type, "lit"));
+  return new ExprBuilder(node) as never;
+}
+
+type Condition = Expected<RuleMessage<"type-mismatch">, "boolean">;
+
+/** A string beside a day or a decimal, and a whole number beside any number, take on its type. */
+type Joined<T, R> = R extends Operand
+  ? Common<T, R["~type"]>
+  : R extends null
+    ? T
+    : T extends "void"
+      ? TagOfValue<R>
+      : T extends "tinyint" | "smallint" | "int" | "bigint"
+        ? TagOfValue<R> extends "int"
+          ? T
+          : Common<T, TagOfValue<R>>
+        : T;
+
+type Result<T> = T extends "void" ? Operand | Plain : Comparand<T> | Operand<T | "void"> | null;
+
+/** A CASE so far. Without `.otherwise` it is NULL when no condition holds. */
+export interface Case<in out T, out N, out L> extends Expr<T, null, L> {
+  /** @example when(n.gt(9), "many").when(n.gt(0), "few") */
+  when<C extends Condition, R extends Result<T>>(
+    condition: C,
+    result: R,
+  ): Case<Joined<T, R>, N | NullOf<R>, L | C["~level"] | LevelOf<R>>;
+  /** @example when(n.gt(0), "some").otherwise("none") */
+  otherwise<R extends Result<T>>(result: R): Expr<Joined<T, R>, N | NullOf<R>, L | LevelOf<R>>;
+}
+
+interface Branch {
+  readonly condition: Expression;
+  readonly result: unknown;
+  readonly before: Branch | undefined;
+}
+
+function caseNode(last: Branch, otherwise?: { readonly result: unknown }): Expression {
+  const branches: Branch[] = [];
+  for (let each: Branch | undefined = last; each !== undefined; each = each.before) branches.push(each);
+  branches.reverse();
+  const results = [...branches, ...(otherwise ? [otherwise] : [])].map((each) => each.result);
+  const typed = results.find((each) => each instanceof ExprBuilder)?.node.type;
+  const nodes = results.map((each) => nodeOf(each, typeof each === "string" ? typed : undefined));
+  return caseWhen(
+    branches.map(({ condition }, i) => [condition, nodes[i] as Expression]),
+    nodes[branches.length],
+  );
+}
+
+/** Makes its node only when asked, so that a long chain of `.when` takes linear time. */
+class CaseBuilder extends ExprBuilder {
+  private readonly last: Branch;
+
+  constructor(condition: unknown, result: unknown, before: Branch | undefined) {
+    super(undefined);
+    nodeOf(result);
+    this.last = { condition: predicateOf(condition), result, before };
+  }
+
+  override get node(): Expression {
+    this.built ??= caseNode(this.last);
+    return this.built;
+  }
+
+  when(condition: unknown, result: unknown): CaseBuilder {
+    return new CaseBuilder(condition, result, this.last);
+  }
+
+  otherwise(result: unknown): ExprBuilder {
+    return expr(caseNode(this.last, { result }));
+  }
+}
+
+/**
+ * Starts a CASE.
+ *
+ * @example
+ * when(o.amount.gt(100), "large").when(o.amount.gt(10), "medium").otherwise("small");
+ */
+export function when<C extends Condition, R extends Operand | Plain>(
+  condition: C,
+  result: R,
+): Case<TypeOf<R>, NullOf<R>, C["~level"] | LevelOf<R>> {
+  return new CaseBuilder(condition, result, undefined) as never;
+}
+
+/**
+ * HQL that the builder cannot say. What is interpolated is escaped, and review lists the reason.
+ *
+ * @example
+ * raw(t.bigint, "our fork has bitmap_count")`bitmap_count(${u.visits})`;
+ * raw(t.bigint, "our fork has bitmap_union", "aggregate")`bitmap_union(${u.visits})`;
+ */
+export function raw<T, N, L extends "row" | "aggregate" = "row">(
+  type: ColumnType<T, N>,
+  reason: string,
+  level?: L,
+): (
+  parts: TemplateStringsArray,
+  ...values: readonly (Operand<unknown, unknown, Level> | Plain)[]
+) => NoInfer<Expr<T, N, L>> {
+  const result = { type: hiveTypeOf(type, "raw"), nullable: type.nullable, aggregate: level === "aggregate" };
+  const allowed = waiver("raw", reason);
+  return (parts, ...values) => {
+    if (!Array.isArray(parts?.raw)) throw new HqlError(`raw takes a template literal, but got ${showValue(parts)}.`);
+    checkFragment(parts);
+    const args = values.map((each) => nodeOf(each));
+    return expr(rawNode(parts, args, result, allowed)) as never;
+  };
+}
+
+/** A value inside a quote or a comment would lose its escaping. */
+function checkFragment(parts: readonly string[]): void {
+  for (const part of parts) {
+    const outsideQuotes = part.replace(/'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`[^`]*`/gs, "");
+    const [found] = /['"`;]|--|\/\*/.exec(outsideQuotes) ?? [];
+    if (found === undefined) continue;
+    throw new HqlError(
+      `A raw fragment has an open ${found} in ${showValue(part)}. It must be one expression with no comment, ` +
+        "and interpolated values take no quotes.",
+    );
+  }
+}
