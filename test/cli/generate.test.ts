@@ -3,7 +3,8 @@ import { describe, expect, it, vi } from "vitest";
 import { StreamTerminal } from "../../src/cli/terminal.js";
 import { cli, filesIn, inProject, writeFiles } from "./run.js";
 
-const ORDERS = "create table shop.orders (id bigint, amount decimal(12,2), geo struct<lat:double comment 'North'>) partitioned by (dt string);";
+const ORDERS =
+  "create table shop.orders (id bigint, amount decimal(12,2), geo struct<lat:double comment 'North'>) partitioned by (dt string);";
 const generate = (...args: string[]) => cli("generate", "ddl", "--out", "schema", ...args);
 const config = (body: string) => ({
   "typed-hql.config.ts": `import { defineConfig } from "typed-hql";\nexport default defineConfig({ ddl: ["ddl"], out: "schema", ${body} });`,
@@ -29,7 +30,10 @@ describe("the output folder", () => {
 
   it("is not written at all if a user's file is in the way", async () => {
     inProject({ "ddl/a.hql": ORDERS, "schema/index.ts": "// mine" });
-    expect(await generate()).toMatchObject({ status: 1, stderr: expect.stringContaining("did not write schema/index.ts") });
+    expect(await generate()).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining("did not write schema/index.ts"),
+    });
     expect(filesIn("schema")).toEqual({ "index.ts": "// mine" });
   });
 
@@ -37,7 +41,10 @@ describe("the output folder", () => {
     inProject({ "ddl/a.hql": ORDERS });
     await generate();
     const before = filesIn("schema");
-    writeFiles({ "ddl/a.hql": "create table a (x int,);\ncreate table b (y datetime);", "ddl/b.hql": "create table fine (z int)" });
+    writeFiles({
+      "ddl/a.hql": "create table a (x int,);\ncreate table b (y datetime);",
+      "ddl/b.hql": "create table fine (z int)",
+    });
     expect(await generate()).toEqual({
       status: 1,
       stdout: "",
@@ -61,7 +68,9 @@ describe("--check", () => {
     inProject({ "ddl/a.hql": `${ORDERS} create table shop.gone (x int);` });
     await generate();
     const before = filesIn("schema");
-    const changed = ORDERS.replace("12,2", "14,2").replace("lat:double", "lat:float").replace("dt string", "dt string, hr int");
+    const changed = ORDERS.replace("12,2", "14,2")
+      .replace("lat:double", "lat:float")
+      .replace("dt string", "dt string, hr int");
     writeFiles({ "ddl/a.hql": `${changed} create table shop.fresh (x int);` });
     const { status, stdout } = await generate("--check");
     expect(status).toBe(1);
@@ -87,7 +96,10 @@ describe("--check", () => {
   });
 
   it("passes on the examples", async () => {
-    expect(await cli("generate", "--check", "--config", "examples/typed-hql.config.ts")).toMatchObject({ status: 0, stderr: "" });
+    expect(await cli("generate", "--check", "--config", "examples/typed-hql.config.ts")).toMatchObject({
+      status: 0,
+      stderr: "",
+    });
   });
 });
 
@@ -150,7 +162,10 @@ describe("the config", () => {
   });
 
   it.each([
-    ['tabels: {}, tables: { "a.b": { size: "tiny" } }', /tabels is not an option.*\n.*tables\["a.b"\].size must be "small" or "large"/],
+    [
+      'tabels: {}, tables: { "a.b": { size: "tiny" } }',
+      /tabels is not an option.*\n.*tables\["a.b"\].size must be "small" or "large"/,
+    ],
     ['jobs: "jobs"', /jobs must be a list/],
     ["version: 2", /later typed-hql/],
     ["out: missing", /typed-hql.config.ts could not be loaded: missing is not defined/],

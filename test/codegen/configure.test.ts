@@ -22,7 +22,13 @@ it.each([
 
 it("applies each fact of a pattern where it fits, and a table's own entry last", () => {
   const result = configureTables(tables, {
-    "shop.orders": { size: "large", notNull: ["ID"], requirePartition: ["site"], hotKeys: { user_id: [1n, null] }, junkKeys: { note: [""] } },
+    "shop.orders": {
+      size: "large",
+      notNull: ["ID"],
+      requirePartition: ["site"],
+      hotKeys: { user_id: [1n, null] },
+      junkKeys: { note: [""] },
+    },
     "shop.*": { size: "small", days: { dt: "yyyyMMdd" }, key: ["id", "dt"] },
   });
   const [orders, events, cities] = result.tables;

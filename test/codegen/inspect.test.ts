@@ -20,10 +20,22 @@ it.each([
 
 it.each([
   [[["", "totalSize", "423"]], true],
-  [[["", "totalSize", "423"], ["", "rawDataSize", "900000000"]], false],
+  [
+    [
+      ["", "totalSize", "423"],
+      ["", "rawDataSize", "900000000"],
+    ],
+    false,
+  ],
   [[["", "totalSize", "0"]], undefined],
   [[["totalSize", "int", ""]], undefined],
-  [[["Partition Statistics", "423 bytes"], ["Statistics", "90000000 bytes"]], true],
+  [
+    [
+      ["Partition Statistics", "423 bytes"],
+      ["Statistics", "90000000 bytes"],
+    ],
+    true,
+  ],
   [[["Statistics", "90000000 bytes, 10 rows"]], false],
 ])("sizes %j", (description, small) => {
   expect(isSmall(description)).toBe(small);

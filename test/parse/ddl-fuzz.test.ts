@@ -28,7 +28,9 @@ it("reads a script alike whatever its line endings, letter case, blank lines and
   fc.assert(
     fc.property(styles, (style) => {
       // A SET's value is plain text, and a variable's name is case-sensitive.
-      const words = WORDS.map((word, at) => (at < 5 ? `${word} ` : (style[at][1] && word[0] !== "$" ? word.toUpperCase() : word) + style[at][0]));
+      const words = WORDS.map((word, at) =>
+        at < 5 ? `${word} ` : (style[at][1] && word[0] !== "$" ? word.toUpperCase() : word) + style[at][0],
+      );
       expect(tablesOf(`\uFEFF${words.join("")}`)).toEqual(clean);
     }),
     { ...RUNS, numRuns: 100 },
@@ -38,7 +40,19 @@ it("reads a script alike whatever its line endings, letter case, blank lines and
 it("answers a damaged script with tables that print and diagnostics that point into it", () => {
   const piece = fc.oneof(
     fc.constantFrom(...WORDS, ...RESERVED, ...NON_RESERVED),
-    fc.constantFrom(..."'\"`\\;()<>,.\n\0", "/*", "--", "${", "${x}", "{{", "__proto__", "constructor", "1e999", "``", ""),
+    fc.constantFrom(
+      ..."'\"`\\;()<>,.\n\0",
+      "/*",
+      "--",
+      "${",
+      "${x}",
+      "{{",
+      "__proto__",
+      "constructor",
+      "1e999",
+      "``",
+      "",
+    ),
     fc.string({ unit: "binary", maxLength: 4 }),
   );
   const edits = fc.array(fc.tuple(fc.nat(WORDS.length), fc.nat(3), piece), { minLength: 1, maxLength: 4 });
@@ -67,5 +81,7 @@ it.each(["(", "'\\", "`", "`a", "/*", "${", "{{", "${a}", "\n ", "\ncreate ", "1
 );
 
 it("refuses a statement past the limit", () => {
-  expect(read(`create table t (${"a int, ".repeat(MAX_STATEMENT_LENGTH / 6)}`).notes).toEqual([expect.stringContaining("longer than")]);
+  expect(read(`create table t (${"a int, ".repeat(MAX_STATEMENT_LENGTH / 6)}`).notes).toEqual([
+    expect.stringContaining("longer than"),
+  ]);
 });

@@ -5,15 +5,24 @@ import { outline, read, tablesOf } from "./ddl.js";
 
 describe("a script", () => {
   it.each([
-    ["use a; create table t (x int); use b; create table t (y int); create table a.u like t", ["a.t(x int)", "b.t(y int)", "a.u(y int)"]],
+    [
+      "use a; create table t (x int); use b; create table t (y int); create table a.u like t",
+      ["a.t(x int)", "b.t(y int)", "a.u(y int)"],
+    ],
     ["create table t (x int); drop table t purge; create table t (y int)", ["t(y int)"]],
     ["create table t (x int); create or replace table t (y int) using delta", ["t(y int)"]],
     ["create table a.t (x int); create table b.t (x int); drop database if exists a cascade", ["b.t(x int)"]],
     ["create temporary table s (x int); create table t like s; drop table s", ["t(x int)"]],
     ["create table tmp_${day} (x int); insert into tmp_${day} values (1); drop table tmp_${day}", []],
     ["set hivevar:db=a; set t=b_${db}; create table ${hivevar:db}.${hiveconf:t} (x int)", ["a.b_a(x int)"]],
-    ["create database d comment 'x'; add jar /a/*.jar; create temporary function f as 'F'; msck repair table t; drop function f", []],
-    ["create table t (x int); create table u like t; alter table t add columns (y int)", ["t(x int, y int)", "u(x int)"]],
+    [
+      "create database d comment 'x'; add jar /a/*.jar; create temporary function f as 'F'; msck repair table t; drop function f",
+      [],
+    ],
+    [
+      "create table t (x int); create table u like t; alter table t add columns (y int)",
+      ["t(x int, y int)", "u(x int)"],
+    ],
     ["use d; create table t (x int); alter table t rename to u; create table t (y int)", ["d.u(x int)", "d.t(y int)"]],
     ["alter table t add columns (y int); drop table t; create table t (x int)", ["t(x int)"]],
   ])("%s", (script, expected) => {
@@ -23,7 +32,9 @@ describe("a script", () => {
 
 describe("ALTER TABLE", () => {
   const altered = (...changes: string[]) =>
-    read(`create table t (a int comment 'A', b int not null) partitioned by (dt string);\n${changes.map((c) => `alter table t ${c};`).join("")}`);
+    read(
+      `create table t (a int comment 'A', b int not null) partitioned by (dt string);\n${changes.map((c) => `alter table t ${c};`).join("")}`,
+    );
 
   it.each([
     ["add columns (c string comment 'x', d int) cascade", "a int, b int!, c string, d int"],
@@ -87,12 +98,17 @@ describe("several files", () => {
   const [x, y] = ["create table t (x int);", "create table t (y int);"];
 
   it("start afresh, and may refer to later ones", () => {
-    const files = { a: "use d; alter table t add columns (y int); create table u like t", b: "create table d.t (x int); create table v (z int)" };
+    const files = {
+      a: "use d; alter table t add columns (y int); create table u like t",
+      b: "create table d.t (x int); create table v (z int)",
+    };
     expect(tablesOf(files).map(outline)).toEqual(["d.u(x int, y int)", "d.t(x int, y int)", "v(z int)"]);
   });
 
   it("may repeat a definition", () => {
-    expect(tablesOf({ a: x, b: `drop table t; ${x}`, c: "CREATE TABLE default.T (X INT COMMENT 'x')" })).toHaveLength(1);
+    expect(tablesOf({ a: x, b: `drop table t; ${x}`, c: "CREATE TABLE default.T (X INT COMMENT 'x')" })).toHaveLength(
+      1,
+    );
   });
 
   it.each([
@@ -107,7 +123,8 @@ describe("several files", () => {
   });
 
   it("leave MySQL's DDL out, its DROP included", () => {
-    const mysql = "# dump\nDROP TABLE IF EXISTS `t`;\nCREATE TABLE `t` (`id` int(11) NOT NULL AUTO_INCREMENT) ENGINE=InnoDB;";
+    const mysql =
+      "# dump\nDROP TABLE IF EXISTS `t`;\nCREATE TABLE `t` (`id` int(11) NOT NULL AUTO_INCREMENT) ENGINE=InnoDB;";
     expect(read({ a: "create table t (x int comment 'auto_increment')", b: mysql })).toMatchObject({
       outlines: ["t(x int)"],
       notes: [expect.stringMatching(/^b warning: .*MySQL/)],
@@ -115,7 +132,10 @@ describe("several files", () => {
   });
 
   it("say nothing about tables that are not selected", () => {
-    const files = { a: `${x} create view v as select 1; create table tmp_\${n} (x int); create table keep (x int)`, b: y };
+    const files = {
+      a: `${x} create view v as select 1; create table tmp_\${n} (x int); create table keep (x int)`,
+      b: y,
+    };
     expect(tablesOf(files, { select: ({ name }) => name === "keep" }).map(outline)).toEqual(["keep(x int)"]);
   });
 
@@ -125,7 +145,10 @@ describe("several files", () => {
       if (table === undefined) throw new ParseError("No such table.", statement);
       return table.columns;
     };
-    const files = { a: "use d; create view v (n) as select * from t; create view loop as select * from loop", b: `use d; ${x}` };
+    const files = {
+      a: "use d; create view v (n) as select * from t; create view loop as select * from loop",
+      b: `use d; ${x}`,
+    };
     expect(read(files, { describeQuery })).toMatchObject({
       outlines: ["d.v(n int)", "d.t(x int)"],
       tables: [{ view: true }, {}],

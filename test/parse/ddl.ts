@@ -13,8 +13,13 @@ export function outline(table: TableDefinition): string {
 
 export function read(files: string | Record<string, string>, options?: ReadDdlOptions) {
   const entries = Object.entries(typeof files === "string" ? { "a.hql": files } : files);
-  const { tables, diagnostics } = readDdl(entries.map(([file, text]) => new Source(file, text)), options);
-  const notes = diagnostics.map((d) => `${[d.file, d.line, d.column].filter(Boolean).join(":")} ${d.severity}: ${d.message}`);
+  const { tables, diagnostics } = readDdl(
+    entries.map(([file, text]) => new Source(file, text)),
+    options,
+  );
+  const notes = diagnostics.map(
+    (d) => `${[d.file, d.line, d.column].filter(Boolean).join(":")} ${d.severity}: ${d.message}`,
+  );
   return { tables, outlines: tables.map(outline), notes };
 }
 

@@ -4,6 +4,7 @@ import type { Name } from "../base-parser.js";
 import { ParseError } from "../diagnostic.js";
 import { K, spanOf, stringOf, T } from "../tokens.js";
 import { ColumnRules } from "./column-rules.js";
+import { formatNamed } from "./storage.js";
 import type { Clauses, ColumnSpec, Constraint, PartitionField, Properties } from "./syntax.js";
 
 const TRANSFORM = /^(identity|bucket|truncate|year|month|day|hour)s?$/;
@@ -244,7 +245,18 @@ export abstract class ClauseRules extends ColumnRules {
               output: this.after([K.OUTPUTFORMAT], () => this.SUBRULE1(this.stringLiteral)),
             }),
           },
-          { ALT: () => this.SUBRULE(this.columnName).text },
+          // A format left to a variable does not keep the columns from being known.
+          { ALT: () => this.CONSUME(T.Variable).image },
+          {
+            ALT: () => {
+              const word = this.SUBRULE(this.columnName);
+              if (this.RECORDING_PHASE || formatNamed(word.text)) return word.text;
+              throw new ParseError(
+                `${word.text} is not a file format. Use one such as ORC, PARQUET or TEXTFILE.`,
+                word,
+              );
+            },
+          },
         ],
       }),
   );

@@ -1,11 +1,12 @@
-const PROMPT = String.raw`(?:\d+: jdbc:hive2:[^>\n]*|(?:hive|spark-sql|beeline)(?: \([^)\n]*\))?|(?:\. )+\.?)>`;
+const PROMPT = String.raw`(?:\d+: jdbc:hive2:[^>\n]*|(?:hive|spark-sql|beeline)(?: \([^)\n]*\))?)>`;
 const CHATTER = String.raw`OK *$|createtab_stmt *$|(?:Time taken|INFO +|WARN +):.*|(?:\d+|No) rows? (?:selected|affected).*`;
 const IS_PASTED = new RegExp(
   String.raw`^(?:\| *(?:createtab_stmt|create )|createtab_stmt|Time taken:|${PROMPT})`,
   "im",
 );
-const NOISE = new RegExp(String.raw`^(?:${CHATTER}|${PROMPT}| +>|\| *createtab_stmt *\| *$)`, "i");
-const BORDER = /^\+-[-+]*\s*$/;
+const NOISE = new RegExp(String.raw`^(?:${CHATTER}|[. ]+(?:semicolon)?>|\| *createtab_stmt *\| *$)`, "i");
+/** A border or a prompt also ends the statement before it. */
+const BOUNDARY = new RegExp(String.raw`^(?:\+-[-+]*\s*$|${PROMPT})`);
 
 /**
  * Blanks out what beeline and the Hive and Spark shells print around SHOW CREATE TABLE: borders, prompts and log lines.
@@ -13,12 +14,12 @@ const BORDER = /^\+-[-+]*\s*$/;
  */
 export function withoutShellOutput(text: string): string {
   if (!IS_PASTED.test(text)) return text;
-  const lines = text.split("\n").map((line) => {
-    if (BORDER.test(line)) return ";".padEnd(line.length);
-    return line
+  const lines = text.split("\n").map((line) =>
+    line
+      .replace(BOUNDARY, (boundary) => ";".padEnd(boundary.length))
       .replace(NOISE, (noise) => " ".repeat(noise.length))
       .replace(/^\|(?!\|)/, " ")
-      .replace(/ \|( *)$/, "  $1");
-  });
+      .replace(/ \|( *)$/, "  $1"),
+  );
   return lines.join("\n");
 }

@@ -12,7 +12,11 @@ const FORMATS: readonly (readonly [FileFormat, input: RegExp, serde: RegExp])[] 
   ["textfile", /\.mapred\.TextInputFormat$/, /\.LazySimpleSerDe$/],
   ["jsonfile", /^$/, /\.serde2\.JsonSerDe$/],
 ];
-const FORMAT_ALIASES: Readonly<Record<string, string>> = { orcfile: "orc", parquetfile: "parquet", avrofile: "avro" };
+
+/** The format that a word after STORED AS names. Hive also takes ORCFILE, PARQUETFILE and AVROFILE. */
+export function formatNamed(word: string | undefined): FileFormat | undefined {
+  return FORMATS.find(([name]) => name === word || `${name}file` === word)?.[0];
+}
 
 const DELIMITER_PROPERTIES = [
   ["field.delim", "fields"],
@@ -55,7 +59,7 @@ export function isIcebergTable(clauses: Clauses): boolean {
 function formatOf({ format, provider, serdeProperties }: Clauses): Storage["format"] {
   const given = format ?? (provider === "hive" ? serdeProperties?.get("fileFormat")?.toLowerCase() : undefined);
   if (typeof given === "object") return FORMATS.find(([, input]) => input.test(given.input))?.[0] ?? given;
-  return FORMATS.find(([name]) => name === given || name === FORMAT_ALIASES[given ?? ""])?.[0];
+  return formatNamed(given);
 }
 
 function rowFormatOf(clauses: Clauses, format: Storage["format"]): Pick<Storage, "delimiters" | "serde"> {
@@ -84,7 +88,8 @@ function present<Fields extends object>(fields: Fields): Fields | undefined {
 export function storageOf(clauses: Clauses, external: boolean, transforms: Storage["transforms"]): Storage | undefined {
   const iceberg = isIcebergTable(clauses);
   const handler = iceberg ? "iceberg" : clauses.handler;
-  const provider = iceberg || clauses.provider === "hive" ? undefined : clauses.provider;
+  const provider =
+    iceberg || clauses.provider === "hive" || clauses.provider?.includes("{") ? undefined : clauses.provider;
   const format = formatOf(clauses);
   // Hive 4 turns a plain CREATE TABLE into an external table, and marks it so.
   const isExternal =
