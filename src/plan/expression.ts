@@ -28,8 +28,12 @@ export const Trait = {
   setOperation: 1 << 12,
   grouping: 1 << 13,
   partitionSpan: 1 << 14,
-  /** Reads a table that declares hot or junk keys. */
+  /** Reads a table that declares hot or junk keys, or has a join with a tactic. */
   skew: 1 << 15,
+  /** Takes the start of a column's text, or a part of its day. */
+  prefixTest: 1 << 16,
+  /** Reads a bucketed table. */
+  buckets: 1 << 17,
 } as const;
 
 /** The traits that stop at the edge of a query. */

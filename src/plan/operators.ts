@@ -46,7 +46,7 @@ export function operation(
 ): Operation {
   // Whole-number arithmetic on parameters is folded, so that it can bound a partition.
   const foldable = (operator === "+" || operator === "-" || operator === "*") && isInteger(type);
-  const traits = traitsOf(args) | (foldable ? 0 : Trait.computed);
+  const traits = traitsOf(args) | (foldable ? 0 : Trait.computed) | (operator === "startsWith" ? Trait.prefixTest : 0);
   return { kind: "operation", type, nullable, traits, depth: depthOver(args), args, operator };
 }
 
@@ -268,7 +268,8 @@ export function constant(value: unknown, type: HiveType, place?: string): Expres
 
 function calendarNode(step: CalendarStep, args: readonly Expression[], type: HiveType): CalendarOperation {
   const nullable = anyNullable(args);
-  return { kind: "calendar", type, nullable, traits: traitsOf(args), depth: depthOver(args), args, step };
+  const traits = traitsOf(args) | (args[0]?.kind === "column" ? Trait.prefixTest : 0);
+  return { kind: "calendar", type, nullable, traits, depth: depthOver(args), args, step };
 }
 
 const CALENDAR_FORMATS: readonly string[] = [...DAY_FORMATS, ...HOUR_FORMATS];

@@ -54,7 +54,15 @@ export interface Join {
   readonly on: Expression | undefined;
   /** `map` and `shuffle` are the user's choice. Under `auto` a small source is map-joined where the kind allows. */
   readonly strategy: "auto" | "map" | "shuffle";
+  readonly tactic?: JoinTactic | undefined;
 }
+
+/** A way to run a join that the user chose for the data at hand. It never changes the rows. */
+export type JoinTactic =
+  /** These literals, perhaps with NULL, are common values of the first key in the rows before the join. */
+  | { readonly kind: "salt"; readonly values: readonly Expression[] }
+  | { readonly kind: "reduce" }
+  | { readonly kind: "slice" | "spread"; readonly count: number };
 
 export interface LateralView {
   readonly kind: "lateral";
@@ -176,6 +184,7 @@ function sourceTraits({ relation, filter }: Source): number {
   let traits = filter === undefined ? 0 : filter.traits;
   if (relation.kind !== "scan") return traits | relation.traits | Trait.derivedTable;
   for (const each of relation.partitions) if (each.kind === "span") traits |= Trait.partitionSpan;
+  if (relation.table.buckets !== undefined) traits |= Trait.buckets;
   return relation.table.hotKeys === undefined && relation.table.junkKeys === undefined ? traits : traits | Trait.skew;
 }
 
@@ -198,7 +207,7 @@ export function select(clauses: Partial<SelectClauses> & Pick<SelectClauses, "co
     if (step.kind === "lateral") traits |= step.call.traits;
     else if (step.kind === "filter") traits |= step.predicate.traits;
     else {
-      traits |= Trait.join | sourceTraits(step.source) | (step.on?.traits ?? 0);
+      traits |= Trait.join | sourceTraits(step.source) | (step.on?.traits ?? 0) | (step.tactic ? Trait.skew : 0);
       depth = Math.max(depth, sourceDepth(step.source));
     }
   }
