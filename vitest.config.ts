@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
+import { otherEnginesSuites } from "./test/engine/support/engine.js";
 
 const source = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
@@ -29,6 +30,8 @@ export default defineConfig({
         test: {
           name: "engine",
           include: ["test/engine/**/*.test.ts", "examples/**/*.test.ts"],
+          exclude: otherEnginesSuites,
+          globalSetup: "test/engine/support/setup.ts",
           fileParallelism: false,
           testTimeout: 300_000,
           hookTimeout: 600_000,

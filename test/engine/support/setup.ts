@@ -1,0 +1,4 @@
+import { shareLocalHive } from "typed-hql/testing";
+import { engine } from "./engine.js";
+
+export default shareLocalHive({ engine });
