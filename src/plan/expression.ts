@@ -148,6 +148,8 @@ export interface Callee {
   readonly name: string;
   readonly kind: "scalar" | "aggregate" | "window" | "table";
   readonly volatile?: boolean;
+  /** Reads the clock, so that a rerun gives other rows. Such a function is volatile too. */
+  readonly clock?: boolean;
   /** Set for a user's function, which is registered before the statement that calls it. */
   readonly implementation?: { readonly className: string; readonly jars: readonly string[] };
   /** Spells the call where `name(args)` would be wrong; throws if the dialect lacks it. */
