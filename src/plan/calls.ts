@@ -2,6 +2,7 @@
 
 import { HqlError } from "../schema/error.js";
 import { BOOLEAN, type HiveType, TINYINT } from "../schema/hive-type.js";
+import type { ColumnDefinition } from "../schema/table-definition.js";
 import {
   type Assumption,
   type Call,
@@ -40,6 +41,12 @@ export function call(
     traits = (traits & ~Trait.row) | Trait.aggregate | (distinct ? Trait.distinctAggregate : 0);
   }
   return { kind: "call", type, nullable, traits, depth: depthOver(args), args, callee, distinct };
+}
+
+/** The columns that a table function gives. */
+export function tableColumns({ type, callee }: Call): ColumnDefinition[] {
+  const fields = type.kind === "struct" ? type.fields : [];
+  return fields.map((field) => ({ ...field, nullable: !callee.neverNull?.includes(field.name) }));
 }
 
 export interface WindowParts {

@@ -150,6 +150,8 @@ export interface Callee {
   readonly volatile?: boolean;
   /** Reads the clock, so that a rerun gives other rows. Such a function is volatile too. */
   readonly clock?: boolean;
+  /** The columns of a table function that are never NULL. */
+  readonly neverNull?: readonly string[];
   /** Set for a user's function, which is registered before the statement that calls it. */
   readonly implementation?: { readonly className: string; readonly jars: readonly string[] };
   /** Spells the call where `name(args)` would be wrong; throws if the dialect lacks it. */

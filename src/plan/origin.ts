@@ -16,3 +16,10 @@ export function recordOrigins(): WeakMap<object, Error> {
   host[RECORDER] ??= new WeakMap();
   return host[RECORDER];
 }
+
+/** Gives a changed copy of a node the origin of the node itself. */
+export function inherit<Node extends object>(original: object, copy: Node): Node {
+  const origin = host[RECORDER]?.get(original);
+  if (origin !== undefined) host[RECORDER]?.set(copy, origin);
+  return copy;
+}

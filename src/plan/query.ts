@@ -1,3 +1,4 @@
+import { HqlError } from "../schema/error.js";
 import { describeType } from "../schema/hive-type.js";
 import { type ColumnDefinition, everyColumn, type Size, type TableDefinition } from "../schema/table-definition.js";
 import {
@@ -291,4 +292,23 @@ export function transform(script: Pick<Transform, "input" | "command" | "files" 
   const traits = input.traits | Trait.derivedTable | Trait.volatile;
   const depth = deeper(input.depth, "A query");
   return { kind: "transform", input, command, files, columns, size: input.size, traits, depth };
+}
+
+/** The grouping sets that drop keys from the right, down to none. */
+export function rollupSets(keyCount: number): number[][] {
+  return Array.from({ length: keyCount + 1 }, (_, dropped) => Array.from({ length: keyCount - dropped }, (_, i) => i));
+}
+
+const MAX_CUBE_KEYS = 12;
+
+/** Every set of the keys, the full one first. */
+export function cubeSets(keyCount: number): number[][] {
+  if (keyCount > MAX_CUBE_KEYS) {
+    throw new HqlError(
+      `A cube of ${keyCount} keys has 2^${keyCount} sets; ${MAX_CUBE_KEYS} keys is the limit. List the sets.`,
+    );
+  }
+  let sets: number[][] = [[]];
+  for (let key = 0; key < keyCount; key++) sets = sets.flatMap((set) => [[...set, key], set]);
+  return sets;
 }

@@ -2,7 +2,7 @@
 
 import { sameType } from "../schema/hive-type.js";
 import type { ColumnDefinition } from "../schema/table-definition.js";
-import { column, type Expression, type Range } from "./expression.js";
+import { column, type Expression, NONE, type Range } from "./expression.js";
 import { TRUE } from "./literal.js";
 import { both, widen } from "./operators.js";
 import {
@@ -38,12 +38,20 @@ export function hasTail(query: Select): boolean {
   return query.orderBy.length + query.distributeBy.length + query.sortBy.length > 0 || query.limit !== undefined;
 }
 
+/** Wraps a select and moves its sorting and limit outside, where the engine cannot drop them. */
+function wrapUnderTail(query: Select): Select {
+  const { orderBy, distributeBy, sortBy, limit, waivers } = query;
+  const inner = select({ ...query, orderBy: NONE, distributeBy: NONE, sortBy: NONE, limit: undefined });
+  return select({ ...wrap(inner), orderBy, distributeBy, sortBy, limit, waivers });
+}
+
 /** The query with exactly these columns, which it has by name, in this order and widened to these types. */
 export function conform(query: Query, wanted: readonly ColumnDefinition[]): Query {
   const matches = matchByName<ColumnDefinition>(wanted, query.columns);
   const retyped = wanted.some((each, i) => !sameType(each.type, (matches[i] as ColumnDefinition).type));
   if (!retyped && matches === query.columns) return query;
-  if (query.kind !== "select" || (retyped && query.distinct)) return conform(wrap(query), wanted);
+  if (query.kind !== "select") return conform(wrap(query), wanted);
+  if (retyped && query.distinct) return conform(wrapUnderTail(query), wanted);
   const columns = wanted.map((each, i) => {
     const { name, expression } = matches[i] as Output;
     return output(name, widen(expression, each.type));
@@ -64,11 +72,12 @@ export interface Packed {
   readonly redirect: (node: Expression) => Expression;
 }
 
-/** Turns joined and filtered rows into one derived table that has the columns which `readers` need of them. */
+/** Turns joined and filtered rows into one derived table with the columns that `readers` need of them, then `extra`. */
 export function pack(
   input: Pick<SelectClauses, "from" | "steps" | "where">,
   readers: readonly Expression[],
   alias: string,
+  extra?: Output,
 ): Packed {
   const names = new Map(rangesOf(input).map((range) => [range, new Map<string, string>()]));
   const taken = new Set<string>();
@@ -80,6 +89,7 @@ export function pack(
     ofRange.set(each.name, name);
     columns.push(output(name, each));
   }
+  if (extra !== undefined) columns.push({ ...extra, name: freshName(extra.name, taken) });
   if (columns.length === 0) columns.push(output("present", TRUE));
   const source = derived(select({ from: input.from, steps: input.steps, where: input.where, columns }), alias);
   const redirect = (root: Expression): Expression =>
@@ -91,7 +101,7 @@ export function pack(
 }
 
 /** Moves the first source and the first `count` steps into a derived table. Filters that end them become its WHERE. */
-export function nestSteps(query: Select, count: number): Select {
+export function nestSteps(query: Select, count: number, extra?: Output): Select {
   let steps = query.steps.slice(0, count);
   let where: Expression | undefined;
   for (let last = steps.at(-1); last?.kind === "filter"; last = steps.at(-1)) {
@@ -99,10 +109,7 @@ export function nestSteps(query: Select, count: number): Select {
     steps = steps.slice(0, -1);
   }
   const rest = select({ ...query, from: undefined, steps: query.steps.slice(count) });
-  const { source, redirect } = pack(
-    { from: query.from, steps, where },
-    expressionsOf(rest),
-    query.from?.range.alias ?? "q",
-  );
+  const alias = query.from?.range.alias ?? "q";
+  const { source, redirect } = pack({ from: query.from, steps, where }, expressionsOf(rest), alias, extra);
   return select({ ...mapExpressions(rest, redirect), from: source });
 }

@@ -57,6 +57,8 @@ export type KeyValue = string | number | bigint | null;
 export interface TableDefinition {
   /** `undefined` means the session's current database. */
   readonly database: string | undefined;
+  /** Set when a job's parameter names the database; `database` is then only a label. */
+  readonly databaseParameter?: string;
   readonly name: string;
   /** Data columns, in DDL order. */
   readonly columns: readonly ColumnDefinition[];

@@ -1,0 +1,258 @@
+// The run-time side of query.ts.
+
+import { subquery, tableColumns } from "../plan/calls.js";
+import { checkAlias, checkJoin, checkRowLevel } from "../plan/checks.js";
+import { type Expression, NONE, type Range } from "../plan/expression.js";
+import { literal } from "../plan/literal.js";
+import { and, both, describe, nullTest } from "../plan/operators.js";
+import { traced } from "../plan/origin.js";
+import { columnsOf, type Join, type JoinKind, output, type Source, type Step } from "../plan/query.js";
+import { enforce, ruleError, waiver } from "../plan/rules.js";
+import { HqlError } from "../schema/error.js";
+import { INT } from "../schema/hive-type.js";
+import { checkName } from "../schema/names.js";
+import { runCallback } from "./callback.js";
+import { ExprBuilder, expr, listOf, nodeOf, predicateOf, queryOf } from "./expr-builder.js";
+import { finish, GroupedBuilder, type Input } from "./grouping.js";
+import { multiInsert } from "./multi-insert.js";
+import type { Exists, From, JoinOptions } from "./query.js";
+import { latestFilter, topFilter } from "./ranking.js";
+import { outputsOf, put, type RowState, rowObject } from "./rows.js";
+import type { SelectBuilder } from "./select-builder.js";
+import { planSource } from "./source-builder.js";
+import type { StatementBuilder } from "./statement.js";
+
+type Scope = Record<string, object>;
+
+function stateOf({ range, relation }: Source, outer: boolean): RowState {
+  const table = relation.kind === "scan" ? relation.table : undefined;
+  return { range, columns: columnsOf(relation), table, outer, notNull: NONE };
+}
+
+function scopeWith(scope: Scope, state: RowState): Scope {
+  const wider = { ...scope };
+  put(wider, state.range.alias, rowObject(state));
+  return wider;
+}
+
+function scopeOf(rows: readonly RowState[]): Scope {
+  const scope: Scope = {};
+  for (const state of rows) put(scope, state.range.alias, rowObject(state));
+  return scope;
+}
+
+function rowPredicate(callback: unknown, scope: Scope, clause: string): Expression {
+  const predicate = traced(runCallback(callback, scope, predicateOf));
+  enforce(checkRowLevel(predicate, clause));
+  return predicate;
+}
+
+function strategyOf(options: JoinOptions | undefined): Join["strategy"] {
+  return options?.mapJoin === false ? "shuffle" : "auto";
+}
+
+function needsSelect(): never {
+  throw ruleError("no-select-star", "The query has no .select or .aggregate.");
+}
+
+export class QueryBuilder implements Input {
+  constructor(
+    readonly from: Source,
+    readonly steps: readonly Step[],
+    readonly predicate: Expression | undefined,
+    private readonly rows: readonly RowState[],
+    readonly scope: Scope,
+  ) {}
+
+  where(callback: unknown): QueryBuilder {
+    const predicate = both(this.predicate, rowPredicate(callback, this.scope, "where"));
+    return new QueryBuilder(this.from, this.steps, predicate, this.rows, this.scope);
+  }
+
+  whereNotNull(callback: unknown): QueryBuilder {
+    const columns = runCallback(callback, this.scope, (result) => listOf(result).map((each) => nodeOf(each)));
+    const names = new Map<Range, string[]>(this.rows.map(({ range, notNull }) => [range, [...notNull]]));
+    for (const each of columns) {
+      if (each.kind === "column" && names.has(each.range)) names.get(each.range)?.push(each.name);
+      else throw new HqlError(`whereNotNull takes this query's columns, not ${describe(each)}. Use .where for that.`);
+    }
+    const rows = this.rows.map((state) => ({ ...state, notNull: names.get(state.range) ?? NONE }));
+    const predicate = both(this.predicate, traced(and(columns.map((each) => nullTest("isNotNull", each)))));
+    return new QueryBuilder(this.from, this.steps, predicate, rows, scopeOf(rows));
+  }
+
+  /** The steps with the filters so far fixed in place, for a next step that must not see the rows they drop. */
+  private settled(next: Step): Step[] {
+    const { steps, predicate } = this;
+    return predicate === undefined ? [...steps, next] : [...steps, { kind: "filter", predicate }, next];
+  }
+
+  private joined(kind: JoinKind, source: Source, callback: unknown, strategy: Join["strategy"]): QueryBuilder {
+    enforce(checkAlias(this, source.range));
+    const state = stateOf(source, false);
+    const scope = scopeWith(this.scope, state);
+    const on = kind === "cross" ? undefined : rowPredicate(callback, scope, "A join's condition");
+    const join: Join = traced({ kind, source, on, strategy });
+    enforce(checkJoin(this, join));
+    if (kind === "right" || kind === "full") {
+      const earlier = this.rows.map((each) => ({ ...each, outer: true, notNull: NONE }));
+      const rows = [...earlier, stateOf(source, kind === "full")];
+      return new QueryBuilder(this.from, this.settled(join), undefined, rows, scopeOf(rows));
+    }
+    const steps = [...this.steps, join];
+    if (kind === "semi" || kind === "anti")
+      return new QueryBuilder(this.from, steps, this.predicate, this.rows, this.scope);
+    if (kind === "left") return this.extended(steps, stateOf(source, true));
+    return new QueryBuilder(this.from, steps, this.predicate, [...this.rows, state], scope);
+  }
+
+  private extended(steps: readonly Step[], state: RowState): QueryBuilder {
+    return new QueryBuilder(this.from, steps, this.predicate, [...this.rows, state], scopeWith(this.scope, state));
+  }
+
+  join(source: unknown, on: unknown, options?: JoinOptions): QueryBuilder {
+    return this.joined("inner", planSource(source), on, strategyOf(options));
+  }
+
+  mapJoin(source: unknown, on: unknown): QueryBuilder {
+    return this.joined("inner", planSource(source), on, "map");
+  }
+
+  leftJoin(source: unknown, on: unknown, options?: JoinOptions): QueryBuilder {
+    return this.joined("left", planSource(source), on, strategyOf(options));
+  }
+
+  leftMapJoin(source: unknown, on: unknown): QueryBuilder {
+    return this.joined("left", planSource(source), on, "map");
+  }
+
+  rightJoin(source: unknown, on: unknown, options?: JoinOptions): QueryBuilder {
+    return this.joined("right", planSource(source), on, strategyOf(options));
+  }
+
+  fullJoin(source: unknown, on: unknown, options?: JoinOptions): QueryBuilder {
+    return this.joined("full", planSource(source), on, strategyOf(options));
+  }
+
+  semiJoin(source: unknown, on: unknown, options?: JoinOptions): QueryBuilder {
+    return this.joined("semi", planSource(source), on, strategyOf(options));
+  }
+
+  antiJoin(source: unknown, on: unknown, options?: JoinOptions): QueryBuilder {
+    return this.joined("anti", planSource(source), on, strategyOf(options));
+  }
+
+  crossJoin(source: unknown, reason?: string): QueryBuilder {
+    const allowed = reason === undefined ? undefined : waiver("no-cartesian", reason);
+    return this.joined("cross", planSource(source, allowed), undefined, "auto");
+  }
+
+  private lateral(alias: string, callback: unknown, outer: boolean): QueryBuilder {
+    const range = { alias: checkName(alias, "alias") };
+    enforce(checkAlias(this, range));
+    const call = runCallback(callback, this.scope, (result) =>
+      result instanceof ExprBuilder ? result.node : undefined,
+    );
+    if (call?.kind !== "call" || call.callee.kind !== "table" || call.type.kind !== "struct") {
+      throw new HqlError("lateralView takes a table function, such as fn.explode(e.tags).");
+    }
+    enforce(checkRowLevel(call, "A lateral view"));
+    const columns = tableColumns(call);
+    const state = { range, columns, table: undefined, outer, notNull: NONE };
+    return this.extended([...this.steps, traced({ kind: "lateral", range, call, columns, outer })], state);
+  }
+
+  lateralView(alias: string, callback: unknown): QueryBuilder {
+    return this.lateral(alias, callback, false);
+  }
+
+  lateralViewOuter(alias: string, callback: unknown): QueryBuilder {
+    return this.lateral(alias, callback, true);
+  }
+
+  private ranked(predicate: Expression): QueryBuilder {
+    return new QueryBuilder(this.from, this.settled({ kind: "filter", predicate }), undefined, this.rows, this.scope);
+  }
+
+  latestBy(callback: unknown): QueryBuilder {
+    return this.ranked(latestFilter(callback, this.scope));
+  }
+
+  topPerGroup(count: number, callback: unknown): QueryBuilder {
+    return this.ranked(topFilter(count, callback, this.scope));
+  }
+
+  select(callback: unknown): SelectBuilder {
+    const { columns, waiver } = runCallback(callback, this.scope, outputsOf);
+    return finish(this, columns, waiver);
+  }
+
+  groupBy(callback: unknown): GroupedBuilder {
+    const { columns, waiver } = runCallback(callback, this.scope, outputsOf);
+    if (columns.length === 0)
+      throw new HqlError("groupBy needs a key. For one row over everything, use .aggregate alone.");
+    for (const { name, expression } of columns) enforce(checkRowLevel(expression, `The key ${name}`));
+    return new GroupedBuilder(this, columns, undefined, waiver);
+  }
+
+  aggregate(callback: unknown): SelectBuilder {
+    return new GroupedBuilder(this, NONE, undefined, undefined).aggregate(callback);
+  }
+
+  multiInsert(callback: unknown): StatementBuilder {
+    // Rank filters are nested only once the columns that the branches read are known, so branches do not get them.
+    const branch = new QueryBuilder(this.from, NONE, undefined, this.rows, this.scope);
+    return multiInsert(this, branch, callback);
+  }
+
+  get script(): never {
+    return needsSelect();
+  }
+
+  get query(): never {
+    return needsSelect();
+  }
+
+  as(): never {
+    return needsSelect();
+  }
+
+  toHql(): never {
+    return needsSelect();
+  }
+
+  toScript(): never {
+    return needsSelect();
+  }
+
+  insertOverwrite(): never {
+    return needsSelect();
+  }
+
+  insertInto(): never {
+    return needsSelect();
+  }
+}
+
+/**
+ * Starts a query.
+ *
+ * @example
+ * from(orders.partition({ dt: "2031-03-01" }).as("o")).select(({ o }) => ({ id: o.order_id }));
+ */
+export const from = ((value: unknown): QueryBuilder => {
+  const source = planSource(value);
+  const rows = [stateOf(source, false)];
+  return new QueryBuilder(source, NONE, undefined, rows, scopeOf(rows));
+}) as unknown as From;
+
+/**
+ * Whether a query has a row. It may read the columns of the query around it.
+ *
+ * @example
+ * users.where(({ u }) => exists(from(orders.as("o")).where(({ o }) => o.user_id.eq(u.id))));
+ */
+export const exists = ((value: unknown): ExprBuilder => {
+  const selected = value instanceof QueryBuilder ? finish(value, [output("one", literal(1, INT))], undefined) : value;
+  return expr(subquery("exists", queryOf(selected)));
+}) as unknown as Exists;

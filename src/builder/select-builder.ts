@@ -1,0 +1,216 @@
+// The run-time side of select.ts.
+
+import { subquery } from "../plan/calls.js";
+import { checkInsert, checkOrder, checkRowLevel } from "../plan/checks.js";
+import { type Expression, has, NONE, type Ordering, outputReference, Trait } from "../plan/expression.js";
+import { both } from "../plan/operators.js";
+import { traced } from "../plan/origin.js";
+import {
+  type Output,
+  type Query,
+  type Select,
+  type SelectClauses,
+  type SetOperator,
+  select,
+  setOperation,
+} from "../plan/query.js";
+import { hasTail, wrap } from "../plan/reshape.js";
+import { enforce, waiver } from "../plan/rules.js";
+import type { Insert, Script } from "../plan/statement.js";
+import { replaceIn } from "../plan/traverse.js";
+import { HqlError, showValue } from "../schema/error.js";
+import { checkName } from "../schema/names.js";
+import { qualifiedName } from "../schema/table-definition.js";
+import { runCallback } from "./callback.js";
+import { type ExprBuilder, expr, listOf, orderingOf, predicateOf, queryOf } from "./expr-builder.js";
+import { staticPartition } from "./partition-spec.js";
+import { keepRanked, latestFilter, topFilter } from "./ranking.js";
+import { rowFrom } from "./rows.js";
+import { definitionOfTable, SourceBuilder } from "./source-builder.js";
+import { InsertBuilder, Runnable } from "./statement.js";
+
+function sortKeysOf(result: unknown): Ordering[] {
+  const keys: Ordering[] = [];
+  for (const each of listOf(result)) {
+    const key = orderingOf(each);
+    enforce(checkRowLevel(key.expression, "A sort key"));
+    // A constant orders nothing, and Hive would read a whole number as a column's position.
+    if (has(key.expression, Trait.row | Trait.volatile)) keys.push(key);
+  }
+  return keys;
+}
+
+/** Points an expression over the output row at what the outputs stand for. */
+function overSources(node: Expression, columns: readonly Output[]): Expression {
+  return replaceIn(node, (each) =>
+    each.kind === "output" ? columns.find(({ name }) => name === each.name)?.expression : undefined,
+  );
+}
+
+function ownRow(query: Select): object {
+  return rowFrom(query.columns, (each) => each.expression);
+}
+
+export class SelectBuilder extends Runnable {
+  constructor(private readonly node: Query) {
+    super();
+  }
+
+  /** The finished query. A sort is checked only here, since its limit comes later in the chain. */
+  get query(): Query {
+    enforce(checkOrder(this.node));
+    return this.node;
+  }
+
+  get script(): Script {
+    return { parameters: NONE, statements: [{ kind: "fetch", query: this.query }] };
+  }
+
+  /** The select that the next clause can go on: this one if `takes` it, or else one around it. */
+  private open(takes: (query: Select) => boolean): Select {
+    const { node } = this;
+    return node.kind === "select" && takes(node) ? node : wrap(this.query);
+  }
+
+  private static with(query: Select, clauses: Partial<SelectClauses>): SelectBuilder {
+    return new SelectBuilder(traced(select({ ...query, ...clauses })));
+  }
+
+  private outputRow(): object {
+    return rowFrom(this.node.columns, outputReference);
+  }
+
+  as(alias: string): SourceBuilder {
+    return new SourceBuilder(this.query, checkName(alias, "alias"), NONE);
+  }
+
+  having(callback: unknown): SelectBuilder {
+    const predicate = runCallback(callback, this.outputRow(), predicateOf);
+    enforce(checkRowLevel(predicate, "having, which sees the output row,"));
+    // The output row is what a window or a volatile function gave, so those cannot be computed again in the filter.
+    const query = this.open(
+      (each) =>
+        !hasTail(each) && !each.columns.some(({ expression }) => has(expression, Trait.window | Trait.volatile)),
+    );
+    const filter = overSources(predicate, query.columns);
+    if (query.groupBy === undefined) return SelectBuilder.with(query, { where: both(query.where, filter) });
+    return SelectBuilder.with(query, { having: both(query.having, filter) });
+  }
+
+  distinct(): SelectBuilder {
+    const query = this.open(
+      (each) =>
+        !hasTail(each) &&
+        each.groupBy === undefined &&
+        !each.columns.some(({ expression }) => has(expression, Trait.window)),
+    );
+    return SelectBuilder.with(query, { distinct: true });
+  }
+
+  private ranked(filter: (row: object) => Expression): SelectBuilder {
+    const query = wrap(this.query);
+    const steps = [{ kind: "filter", predicate: filter(ownRow(query)) } as const];
+    return new SelectBuilder(keepRanked(select({ ...query, steps })));
+  }
+
+  latestBy(callback: unknown): SelectBuilder {
+    return this.ranked((row) => latestFilter(callback, row));
+  }
+
+  topPerGroup(count: number, callback: unknown): SelectBuilder {
+    return this.ranked((row) => topFilter(count, callback, row));
+  }
+
+  orderBy(callback: unknown): SelectBuilder {
+    const orderBy = runCallback(callback, this.outputRow(), sortKeysOf);
+    return SelectBuilder.with(
+      this.open((each) => !hasTail(each)),
+      { orderBy },
+    );
+  }
+
+  private spread(
+    callback: unknown,
+    clauses: (keys: Ordering[], query: Select) => Partial<SelectClauses>,
+  ): SelectBuilder {
+    const keys = runCallback(callback, this.outputRow(), sortKeysOf);
+    const query = this.open((each) => each.orderBy.length === 0 && each.limit === undefined);
+    return SelectBuilder.with(query, clauses(keys, query));
+  }
+
+  distributeBy(callback: unknown): SelectBuilder {
+    return this.spread(callback, (keys, query) => ({
+      distributeBy: [...query.distributeBy, ...keys.map((key) => key.expression)],
+    }));
+  }
+
+  sortBy(callback: unknown): SelectBuilder {
+    return this.spread(callback, (keys, query) => ({ sortBy: [...query.sortBy, ...keys] }));
+  }
+
+  clusterBy(callback: unknown): SelectBuilder {
+    return this.spread(callback, (keys) => ({ distributeBy: keys.map((key) => key.expression), sortBy: keys }));
+  }
+
+  limit(count: number): SelectBuilder {
+    if (!Number.isInteger(count) || count < 0 || count > 2 ** 31 - 1) {
+      throw new HqlError(`A limit must be a whole number from 0 to 2147483647, but is ${showValue(count)}.`);
+    }
+    const query = this.open(() => true);
+    return SelectBuilder.with(query, { limit: Math.min(count, query.limit ?? count) });
+  }
+
+  unlimited(reason: string): SelectBuilder {
+    const query = this.open(() => true);
+    return SelectBuilder.with(query, { waivers: [...query.waivers, waiver("order-by-needs-limit", reason)] });
+  }
+
+  scalar(): ExprBuilder {
+    return expr(subquery("scalar", this.query));
+  }
+
+  private combine(operator: SetOperator, other: unknown): SelectBuilder {
+    return new SelectBuilder(traced(setOperation(operator, [this.query, queryOf(other)])));
+  }
+
+  unionAll(other: unknown): SelectBuilder {
+    return this.combine("UNION ALL", other);
+  }
+
+  union(other: unknown): SelectBuilder {
+    return this.combine("UNION", other);
+  }
+
+  intersect(other: unknown): SelectBuilder {
+    return this.combine("INTERSECT", other);
+  }
+
+  intersectAll(other: unknown): SelectBuilder {
+    return this.combine("INTERSECT ALL", other);
+  }
+
+  except(other: unknown): SelectBuilder {
+    return this.combine("EXCEPT", other);
+  }
+
+  exceptAll(other: unknown): SelectBuilder {
+    return this.combine("EXCEPT ALL", other);
+  }
+
+  private insert(overwrite: boolean, target: unknown, values: unknown): InsertBuilder {
+    const table = definitionOfTable(target);
+    if (table.view) throw new HqlError(`${qualifiedName(table)} is a view, so it cannot be written.`);
+    const partition = staticPartition(table, values);
+    const insert: Insert = traced({ kind: "insert", overwrite, table, partition, query: this.query, waivers: NONE });
+    enforce(checkInsert(insert));
+    return new InsertBuilder(insert);
+  }
+
+  insertOverwrite(table: unknown, partition?: unknown): InsertBuilder {
+    return this.insert(true, table, partition);
+  }
+
+  insertInto(table: unknown, partition?: unknown): InsertBuilder {
+    return this.insert(false, table, partition);
+  }
+}

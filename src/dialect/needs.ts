@@ -1,0 +1,43 @@
+// The settings that the emitted text itself needs.
+
+import type { Setting } from "./setting.js";
+
+function tuning(key: string, value: string): Setting {
+  return { key, value, required: false };
+}
+
+function required(key: string, value: string): Setting {
+  return { key, value, required: true };
+}
+
+/** How many bytes of files a source declared small may have. Hive's own limits are 25 and 10 million. */
+const MAP_JOIN_BYTES = "100000000";
+
+/** Hive ignores the MAPJOIN hint by default and fails on some shapes when told to obey it, so sizes do the work. */
+export const MAP_JOIN: readonly Setting[] = [
+  tuning("hive.auto.convert.join", "true"),
+  tuning("hive.mapjoin.smalltable.filesize", MAP_JOIN_BYTES),
+  tuning("hive.auto.convert.join.noconditionaltask.size", MAP_JOIN_BYTES),
+];
+
+export const NO_MAP_JOIN: Setting = tuning("hive.auto.convert.join", "false");
+
+/** For a waived full scan or sort, and for a cross join. A server that refuses those says so; no row changes. */
+export const NOT_STRICT: Setting = tuning("hive.mapred.mode", "nonstrict");
+
+/** Hive 2.3 refuses a cross join on stock settings. */
+export const NOT_STRICT_REQUIRED: Setting = required("hive.mapred.mode", "nonstrict");
+
+export const ALL_DYNAMIC: Setting = required("hive.exec.dynamic.partition.mode", "nonstrict");
+
+/** Hive 4 allows it on stock settings. */
+export const ALL_DYNAMIC_BY_DEFAULT: Setting = tuning("hive.exec.dynamic.partition.mode", "nonstrict");
+
+/** Without it Spark deletes every partition that the static keys match, written or not. */
+export const OVERWRITE_BY_VALUE: Setting = required("spark.sql.sources.partitionOverwriteMode", "dynamic");
+
+/** Hive 3 and 4 drop a subquery's SORT BY, on which a script depends. */
+export const KEEP_INNER_SORT: Setting = required("hive.remove.orderby.in.subquery", "false");
+
+/** Hive crashes on a branch that filters on a column which the other branches do not read. */
+export const KEEP_PROJECTIONS: Setting = tuning("hive.optimize.remove.identity.project", "false");

@@ -1,0 +1,93 @@
+import type { Dialect } from "../dialect/dialects.js";
+import type { Setting } from "../dialect/setting.js";
+import type { Bindings } from "../plan/constants.js";
+import type { Callee, Expression, Range } from "../plan/expression.js";
+import type { Query } from "../plan/query.js";
+
+/** What holds for a whole script. */
+export interface Environment {
+  readonly dialect: Dialect;
+  readonly bindings: Bindings;
+  /** Database names to replace, by their lower-case name in the schema. */
+  readonly databases: ReadonlyMap<string, string> | undefined;
+  /** The unbound values met so far, by variable name. */
+  variables: Map<string, Variable> | undefined;
+}
+
+/** A value that a scheduler passes. One that names a database goes in as a name and not as text. */
+export interface Variable {
+  readonly value: Expression;
+  readonly isName: boolean;
+}
+
+/** A range that expressions can read at this point in the text. */
+export interface Visible {
+  readonly range: Range;
+  /** As printed. It differs from the range's own where that would hide an outer one. */
+  readonly alias: string;
+  /** The columns read so far, kept if the source gets a subquery of its own. */
+  readonly read: Set<string> | undefined;
+  readonly next: Visible | undefined;
+}
+
+/** What a first printing of a statement found out too late to act on, for a second one. */
+export interface Hindsight {
+  /** Branches that occur more than once, and so must be CTEs. */
+  readonly shared: ReadonlySet<Query>;
+  /** Lower-case names of tables with no database, which a CTE would hide. */
+  readonly tableNames: readonly string[];
+  /** Something switches Hive's cost-based optimizer off, so nothing that needs it can be used. */
+  readonly withoutCostOptimizer: boolean;
+}
+
+export interface Cte {
+  readonly name: string;
+  readonly text: string;
+}
+
+/** The state of printing one statement. */
+export class Context {
+  readonly dialect: Dialect;
+  visible: Visible | undefined = undefined;
+  /** A line break and the current indentation. */
+  line: string = "\n";
+  /** In the order in which they must be defined. */
+  ctes: Map<Query, Cte> | undefined = undefined;
+  cteNames: Set<string> | undefined = undefined;
+  branches: Query[] | undefined = undefined;
+  bareTables: string[] | undefined = undefined;
+  settings: Setting[] | undefined = undefined;
+  /** User functions and script files, to register before the statement. */
+  functions: Set<Callee> | undefined = undefined;
+  files: Expression[] | undefined = undefined;
+  stopsCostOptimizer: boolean = false;
+  needsCostOptimizer: boolean = false;
+  /** For a statement that can have no WITH clause. */
+  inlineCtes: boolean = false;
+
+  constructor(
+    readonly environment: Environment,
+    /** Prints a query at the current indentation. It is passed in so that expressions need not import queries. */
+    readonly printQuery: (query: Query, context: Context) => string,
+    readonly hindsight: Hindsight | undefined,
+  ) {
+    this.dialect = environment.dialect;
+  }
+
+  /** Asks for a setting. A required value wins over a tuning one, and otherwise the first stands. */
+  set(setting: Setting): void {
+    this.settings ??= [];
+    const at = this.settings.findIndex(({ key }) => key === setting.key);
+    if (at < 0) this.settings.push(setting);
+    else if (setting.required && !this.settings[at]?.required) this.settings[at] = setting;
+  }
+
+  /** A query between brackets, on lines of its own. */
+  bracketed(print: () => string): string {
+    const outer = this.line;
+    this.line = `${outer}  `;
+    const text = `(${this.line}${print()}${outer})`;
+    this.line = outer;
+    return text;
+  }
+}

@@ -1,0 +1,68 @@
+import { KEEP_INNER_SORT } from "../dialect/needs.js";
+import { derived, type Query, type SetOperation, type Transform, type Values } from "../plan/query.js";
+import { conform, hasTail, wrap } from "../plan/reshape.js";
+import { HqlError, showValue } from "../schema/error.js";
+import type { Context } from "./context.js";
+import { printList } from "./expression.js";
+import { printNull, printType } from "./literal.js";
+import { quote } from "./names.js";
+import { hasHint, printSelect } from "./select.js";
+import { printRelation } from "./source.js";
+
+/** Set operators bind differently in Hive and Spark, and a hint in a first branch crashes Hive, so those are wrapped. */
+function printBranch(branch: Query, { columns }: SetOperation, context: Context): string {
+  const plain =
+    branch.kind === "select" && !hasTail(branch) && !hasHint(branch) && !context.hindsight?.shared.has(branch);
+  if (plain) {
+    context.branches ??= [];
+    context.branches.push(branch);
+  }
+  return printQuery(conform(plain ? branch : wrap(branch, "part"), columns), context);
+}
+
+function printSetOperation(query: SetOperation, context: Context): string {
+  const separator = `${context.line}${query.operator}${context.line}`;
+  let text = "";
+  for (const branch of query.branches) text += (text === "" ? "" : separator) + printBranch(branch, query, context);
+  return text;
+}
+
+/** Hive's VALUES corrupts line breaks and, before Hive 3, cannot be a source; `stack` has neither fault. */
+function printValues({ columns, rows }: Values, context: Context): string {
+  const { line, dialect } = context;
+  if (rows.length === 0) {
+    const nulls = columns.map(({ name, type }) => `${printNull(type, dialect)} AS ${quote(name)}`);
+    return `SELECT ${nulls.join(", ")}${line}LIMIT 0`;
+  }
+  context.stopsCostOptimizer = true;
+  const lines = rows.map((row) => `,${line}  ${printList(row, context)}`).join("");
+  return `SELECT stack(${rows.length}${lines}${line}) AS (${columns.map(({ name }) => quote(name)).join(", ")})`;
+}
+
+function printTransform({ input, command, files, columns }: Transform, context: Context): string {
+  const { line, dialect } = context;
+  // Hive passes the command on without unescaping it, so there is no way to write these.
+  if (/['"\\;`\p{Cc}]|\$\{|--\s/u.test(command)) {
+    throw new HqlError(`The command ${showValue(command)} holds a quote, backslash or ;. Put it in a script file.`);
+  }
+  context.stopsCostOptimizer = true;
+  context.files = [...(context.files ?? []), ...files];
+  if (dialect.name === "hive3" || dialect.name === "hive4") context.set(KEEP_INNER_SORT);
+  const inputs = input.columns.map(({ name }) => `script_input.${quote(name)}`).join(", ");
+  const outputs = columns.map(({ name, type }) => `${quote(name)} ${printType(type, dialect)}`).join(", ");
+  const from = printRelation(derived(input, "script_input"), "script_input", context);
+  return `SELECT TRANSFORM (${inputs})${line}USING '${command}'${line}AS (${outputs})${line}FROM ${from}`;
+}
+
+export function printQuery(query: Query, context: Context): string {
+  switch (query.kind) {
+    case "select":
+      return printSelect(query, context);
+    case "setOperation":
+      return printSetOperation(query, context);
+    case "values":
+      return printValues(query, context);
+    case "transform":
+      return printTransform(query, context);
+  }
+}
