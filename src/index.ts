@@ -1,6 +1,8 @@
 export { type Compiled, type CompileOptions, compile, type Lookup } from "./builder/compile.js";
 export { type Case, lit, raw, when } from "./builder/constructors.js";
 export type { Aggregate, Expr, SortKey, TableFunction, WindowFunction, WindowSpec } from "./builder/expr.js";
+export { fn } from "./builder/fn.js";
+export { type FunctionDeclaration, type Udaf, type Udf, type Udtf, udaf, udf, udtf } from "./builder/fn-user.js";
 export type { Insert } from "./builder/insert-types.js";
 export { type Job, job } from "./builder/job.js";
 export type { Level, Nullability, Operand } from "./builder/operand.js";

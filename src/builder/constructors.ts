@@ -32,7 +32,7 @@ export function lit<V extends [T] extends [never] ? Plain : InputOf<T> | null, T
 type Condition = Expected<RuleMessage<"type-mismatch">, "boolean">;
 
 /** A string beside a day or a decimal, and a whole number beside any number, take on its type. */
-type Joined<T, R> = R extends Operand
+export type Joined<T, R> = R extends Operand
   ? Common<T, R["~type"]>
   : R extends null
     ? T
@@ -44,7 +44,8 @@ type Joined<T, R> = R extends Operand
           : Common<T, TagOfValue<R>>
         : T;
 
-type Result<T> = T extends "void" ? Operand | Plain : Comparand<T> | Operand<T | "void"> | null;
+/** What may stand as another result beside one of type `T`. */
+export type Result<T> = T extends "void" ? Operand | Plain : Comparand<T> | Operand<T | "void"> | null;
 
 /** A CASE so far. Without `.otherwise` it is NULL when no condition holds. */
 export interface Case<in out T, out N, out L> extends Expr<T, null, L> {

@@ -1,12 +1,10 @@
 import { anyNullable, type Expression } from "../../plan/expression.js";
 import { expectComparable, unifiedType, widen } from "../../plan/operators.js";
-import { isText, STRING } from "../../schema/hive-type.js";
 import { irregular, type Resolved, type Site, scalar } from "../entry.js";
 
 /** The operands in the one type that holds them all, so that no engine converts them in its own way. */
 export function united(operands: readonly Expression[], name: string): Resolved {
-  const common = unifiedType(operands, name);
-  const type = isText(common) && common.kind !== "string" && operands.length > 1 ? STRING : common;
+  const type = unifiedType(operands, name);
   return { args: operands.map((operand) => widen(operand, type)), type, nullable: anyNullable(operands) };
 }
 
