@@ -122,6 +122,11 @@ describe("several files", () => {
     expect(read(files).notes).toEqual([expect.stringContaining(note)]);
   });
 
+  it("each get one error for a variable with no value, and no conflict", () => {
+    const { notes } = read({ a: `use \${db}; ${x} create table u (x int)`, b: `use \${db}; drop table t; ${y}` });
+    expect(notes).toEqual([expect.stringMatching(/^a:.*--var db=/), expect.stringMatching(/^b:.*--var db=/)]);
+  });
+
   it("leave MySQL's DDL out, its DROP included", () => {
     const mysql =
       "# dump\nDROP TABLE IF EXISTS `t`;\nCREATE TABLE `t` (`id` int(11) NOT NULL AUTO_INCREMENT) ENGINE=InnoDB;";

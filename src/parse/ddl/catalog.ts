@@ -89,6 +89,9 @@ export class Catalog {
   /** Tables that one file created and another dropped. */
   private readonly dropped = new Map<string, { readonly entry: Entry; readonly by: Placed }>();
   private readonly earlyChanges: Change[] = [];
+  /** The keys that hold a variable with no value, in this file; and the tables left under such keys in earlier ones. */
+  private readonly templated: string[] = [];
+  private readonly unnamed: Entry[] = [];
   private temporary = new Map<string, Entry>();
   private finishing = false;
   private depth = 0;
@@ -98,9 +101,13 @@ export class Catalog {
     private readonly describeQuery: DescribeQuery | undefined,
   ) {}
 
-  /** A file is a session: its temporary tables end with it. */
+  /** A file is a session: its temporary tables end with it, and its `${target}` is not the next file's. */
   endFile(): void {
     this.temporary = new Map();
+    for (const key of this.templated.splice(0)) {
+      const entry = this.entries.get(key);
+      if (entry !== undefined && this.entries.delete(key)) this.unnamed.push(entry);
+    }
   }
 
   readonly find: FindTable = (database, name) => {
@@ -151,7 +158,7 @@ export class Catalog {
       const message = `${qualifiedName(by)} is left out: it is created at ${entry.source.place(entry.place.start)} and dropped here.`;
       return { place: by, definition: undefined, diagnostics: [diagnosticAt("warning", message, by.source, by)] };
     });
-    const standing = [...this.entries.values()].map((entry): CatalogEntry => {
+    const standing = [...this.entries.values(), ...this.unnamed].map((entry): CatalogEntry => {
       this.settle(entry);
       const definition = definitionOf(entry);
       return {
@@ -168,7 +175,7 @@ export class Catalog {
       this.settle(entry);
       const other = definitionOf(entry);
       const differs = definition && other && difference(definition, other);
-      if (!differs) return [];
+      if (!differs) return entry.diagnostics;
       const there = entry.place.source.place(entry.place.start);
       const migration = dropped && numbered(entry.source.file, place.source.file);
       const message = migration
@@ -208,6 +215,7 @@ export class Catalog {
       entry.rivals.push({ entry: dropped.entry, dropped: true });
       entry.diagnostics.push(...this.conflicts(dropped.entry, definitionOf(dropped.entry)));
     }
+    if (key.includes("{")) this.templated.push(key);
     this.entries.set(key, entry);
   }
 

@@ -8,7 +8,7 @@ import { assignmentOf, type Statement, splitScript } from "../script.js";
 import type { Source } from "../source.js";
 import { spanOf, T } from "../tokens.js";
 import { type Variables, variablesIn } from "../variables.js";
-import { Catalog, type CatalogEntry, type DescribeQuery } from "./catalog.js";
+import { Catalog, type DescribeQuery, type Placed } from "./catalog.js";
 import { parseDdl } from "./parser.js";
 import { withoutShellOutput } from "./pasted-output.js";
 
@@ -143,7 +143,7 @@ function typeProblem(type: HiveType): string | undefined {
 }
 
 /** Why `table()` would refuse this definition, or `undefined` if it would not. */
-export function definitionProblem(table: TableDefinition): string | undefined {
+function definitionProblem(table: TableDefinition): string | undefined {
   const names = [table.database ?? "default", table.name, ...everyColumn(table).map((column) => column.name)];
   const odd = names.find(nameProblem);
   if (odd !== undefined) return `the name ${JSON.stringify(odd)} ${nameProblem(odd)}`;
@@ -152,28 +152,22 @@ export function definitionProblem(table: TableDefinition): string | undefined {
   return column && `the column ${column.name} ${typeProblem(column.type)}`;
 }
 
-function entryError({ place, definition }: CatalogEntry): Diagnostic | undefined {
-  if (definition === undefined) return undefined;
+/** Why a table cannot go in a schema, and the cause, which other tables of its file may share. */
+function entryError(place: Placed, definition: TableDefinition): { message: string; cause: string } | undefined {
   const name = qualifiedName(place);
   const unknown = variablesIn([name, ...everyColumn(definition).map((column) => column.name)].join(" ")).map(
     (use) => use.name,
   );
   const problem = definitionProblem(definition);
   if (unknown.length > 0) {
-    return diagnosticAt(
-      "error",
-      `A name in ${name} holds a variable. ${missingVariables(unknown)}`,
-      place.source,
-      place,
-    );
+    const cause = missingVariables(unknown);
+    return { message: `A name in ${name} holds a variable. ${cause}`, cause };
   }
   if (problem === undefined) return undefined;
-  return diagnosticAt(
-    "error",
-    `${name} cannot be typed: ${problem}. Change it, or list the table under \`exclude\`.`,
-    place.source,
-    place,
-  );
+  return {
+    message: `${name} cannot be typed: ${problem}. Change it, or list the table under \`exclude\`.`,
+    cause: name,
+  };
 }
 
 /**
@@ -185,12 +179,16 @@ export function readDdl(sources: Iterable<Source>, options: ReadDdlOptions = {})
   const tables: TableDefinition[] = [];
   const catalog = new Catalog((diagnostic) => diagnostics.push(diagnostic), options.describeQuery);
   for (const source of sources) readFile(source, catalog, options, diagnostics);
-  for (const entry of catalog.finish()) {
-    if (options.select?.(entry.place) === false) continue;
-    const error = entryError(entry);
-    diagnostics.push(...entry.diagnostics);
-    if (error !== undefined) diagnostics.push(error);
-    else if (entry.definition !== undefined) tables.push(entry.definition);
+  const reported = new Set<string>();
+  for (const { place, definition, diagnostics: own } of catalog.finish()) {
+    if (options.select?.(place) === false) continue;
+    for (const diagnostic of own) diagnostics.push(diagnostic);
+    if (definition === undefined) continue;
+    const error = entryError(place, definition);
+    if (error === undefined) tables.push(definition);
+    else if (reported.size < reported.add(`${place.source.file} ${error.cause}`).size) {
+      diagnostics.push(diagnosticAt("error", error.message, place.source, place));
+    }
   }
   return { tables, diagnostics };
 }
