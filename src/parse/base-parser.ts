@@ -41,6 +41,10 @@ export function foldCase(name: string): string {
 
 function found(token: IToken): string {
   if (token.tokenType === EOF) return "the statement ends here";
+  if (token.tokenType === T.Stray && !/[!-~]/.test(token.image)) {
+    const code = (token.image.codePointAt(0) as number).toString(16).toUpperCase().padStart(4, "0");
+    return `found the character "${token.image}" (U+${code})`;
+  }
   const shown = token.image.length > 40 ? `${token.image.slice(0, 40)}…` : token.image;
   return `found ${token.tokenType === T.String ? shown.replaceAll("\n", " ") : `"${shown}"`}`;
 }

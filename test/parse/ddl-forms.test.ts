@@ -149,7 +149,10 @@ describe("pasted SHOW CREATE TABLE", () => {
 describe("faults", () => {
   it.each([
     ["create table t (a int\n b int)", '2:2 error: Expected "," or ")" after the column, but found "b"'],
-    ["create table t (a int，b int)", '1:22 error: Expected "," or ")"'],
+    [
+      "create table t (a int，b int)",
+      '1:22 error: Expected "," or ")" after the column, but found the character "，" (U+FF0C)',
+    ],
     ["create table t (a decimal(18,2 ,\n b int)", "1:26 error: This bracket is never closed"],
     ["create table t (a int, A int)", "1:24 error: The table has the column a twice"],
     [

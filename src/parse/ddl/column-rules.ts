@@ -50,10 +50,13 @@ export abstract class ColumnRules extends BaseParser {
       ERR_MSG: "a column's name",
       DEF: () => {
         this.ACTION(() => this.refuseStrayComma());
-        this.OR([
-          { GATE: () => this.atConstraint(), ALT: () => this.SUBRULE(this.constraint, { ARGS: [list.constraints] }) },
-          { ALT: () => list.columns.push(this.SUBRULE(this.column, { ARGS: [list.constraints] })) },
-        ]);
+        this.OR({
+          ERR_MSG: "a column's name",
+          DEF: [
+            { GATE: () => this.atConstraint(), ALT: () => this.SUBRULE(this.constraint, { ARGS: [list.constraints] }) },
+            { ALT: () => list.columns.push(this.SUBRULE(this.column, { ARGS: [list.constraints] })) },
+          ],
+        });
       },
     });
     return list;
