@@ -65,7 +65,7 @@ export function scriptOf(value: unknown): Script {
 
 type LookupParameter = Parameter & { readonly lookup: PartitionLookup };
 
-function lookupParameters({ statements }: Script): LookupParameter[] {
+export function lookupParameters({ statements }: Script): LookupParameter[] {
   const filters = allScans(statements.flatMap(queriesOf)).flatMap((source) => source.relation.partitions);
   const values = filters
     .flatMap((each) => (each.kind === "anyOf" ? each.alternatives.flat() : []))

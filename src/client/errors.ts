@@ -1,7 +1,7 @@
 import { HqlError } from "../schema/error.js";
 
 /** What went wrong, for code that decides whether to retry or to alert. */
-export type HiveErrorKind = "connection" | "authentication" | "timeout" | "statement" | "drift" | "closed";
+export type HiveErrorKind = "connection" | "authentication" | "timeout" | "statement" | "drift" | "aborted" | "closed";
 
 interface HiveErrorDetails {
   readonly sqlState?: string | undefined;

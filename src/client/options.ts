@@ -1,4 +1,5 @@
 import type { ConnectionOptions } from "node:tls";
+import type { CompileOptions } from "../builder/compile.js";
 
 /** `plain` suits a server whose authentication is NONE, LDAP, PAM or CUSTOM; `ldap` also insists on a password. */
 export type AuthMode = "plain" | "ldap" | "nosasl" | "kerberos";
@@ -9,7 +10,7 @@ export type AuthMode = "plain" | "ldap" | "nosasl" | "kerberos";
  * @example
  * const options: ConnectOptions = { url: "jdbc:hive2://hive.example.com:10000/shop;ssl=true", user: "etl", password };
  */
-export interface ConnectOptions {
+export interface ConnectOptions extends Pick<CompileOptions, "databases" | "optimize"> {
   /** `jdbc:hive2://host:port/database;parameters?hiveconf#hivevars`, as Beeline takes it. `jdbc:` is optional. */
   readonly url: string;
   readonly user?: string | undefined;
@@ -17,6 +18,10 @@ export interface ConnectOptions {
   readonly auth?: AuthMode | undefined;
   /** Turns TLS on. An object goes to `tls.connect`: `{ ca }` trusts a private authority. */
   readonly tls?: true | ConnectionOptions | undefined;
+  /** Overrides the dialect that the server's name and version imply. */
+  readonly dialect?: CompileOptions["dialect"];
+  /** Gives up on connecting. It has no effect on later calls. */
+  readonly signal?: AbortSignal | undefined;
   /** Milliseconds to reach the server, log in and open a session. The default is 15,000. */
   readonly connectTimeout?: number | undefined;
   /** Milliseconds for one reply, however long the statement runs. The default is 600,000. */
@@ -53,3 +58,6 @@ export interface CallOptions {
   /** Gets each line of the statement's log on the server. */
   readonly onLog?: ((line: string) => void) | undefined;
 }
+
+/** What a call takes for a query made with the builder. `databases` and `optimize` override the client's. */
+export interface QueryOptions extends CallOptions, Pick<CompileOptions, "databases" | "optimize"> {}

@@ -1,15 +1,9 @@
+import type { Setting } from "../dialect/setting.js";
 import { HqlError, showValue } from "../schema/error.js";
 import { HiveError, isHiveError } from "./errors.js";
 import { runForText } from "./operation.js";
 import type { CallOptions } from "./options.js";
 import { closeSession, isSpark, type Session } from "./session.js";
-
-export interface Setting {
-  readonly key: string;
-  readonly value: string | number | boolean;
-  /** A tuning setting is not required: the statement gives the same rows without it. */
-  readonly required: boolean;
-}
 
 /** A tuning setting that the server would not take. The statement ran without it. */
 export interface RefusedSetting {
@@ -29,7 +23,7 @@ export function callSettings(settings: CallOptions["settings"] = {}): Setting[] 
   return Object.entries(settings).map(([key, value]) => {
     if (!/^\w[\w.-]*$/.test(key)) throw new HqlError(`${showValue(key)} is not the name of a setting.`);
     if (["string", "number", "boolean"].includes(typeof value) && !/\p{Cc}|\$\{/u.test(String(value)))
-      return { key, value, required: true };
+      return { key, value: String(value), required: true };
     throw new HqlError(
       `The setting ${key} needs a number, a boolean or one line of text without \${, but got ${showValue(value)}.`,
     );
@@ -59,13 +53,14 @@ export class SessionSettings {
   ): Promise<{ overlay: Map<string, string>; refused: RefusedSetting[] }> {
     const wanted = new Map(settings.map((setting) => [setting.key, setting]));
     for (const [key, change] of this.#changes) {
-      if (String(wanted.get(key)?.value) !== change.current) await this.#restore(key, change, signal);
+      if (change.current === undefined || wanted.get(key)?.value !== change.current)
+        await this.#restore(key, change, signal);
     }
     const overlay = new Map<string, string>();
     const refused: RefusedSetting[] = [];
     for (const { key, value, required } of wanted.values()) {
       try {
-        if (!this.#changes.has(key)) await this.#set(key, String(value), overlay, signal);
+        if (!this.#changes.has(key)) await this.#set(key, value, overlay, signal);
       } catch (error) {
         if (!isHiveError(error, "statement")) throw error;
         this.#changes.delete(key);

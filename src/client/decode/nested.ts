@@ -6,6 +6,9 @@ export class Misfit extends Error {
   path = "";
 }
 
+/** Starts the field names of a struct that exists only for the fetch, which an error's path leaves out. */
+export const PART = "p__";
+
 const BARE = /[^,:\]}]*/y;
 const INTEGER = /^-?\d+$/;
 const FLOATING = /^(NaN|-?Infinity|-?\d+(\.\d+)?(E[+-]?\d+)?)$/i;
@@ -117,7 +120,7 @@ class NestedReader {
       if (name !== field.name && name.toLowerCase() !== field.name.toLowerCase()) {
         throw new Misfit(`has the field ${field.name} in the schema where the server has ${name}`);
       }
-      entries.push([field.name, this.#inside(`.${field.name}`, field.type)]);
+      entries.push([field.name, this.#inside(field.name.startsWith(PART) ? "" : `.${field.name}`, field.type)]);
     });
     const missing = fields[entries.length];
     if (missing !== undefined) throw new Misfit(`has the field ${missing.name} in the schema, but not on the server`);
