@@ -21,14 +21,14 @@ export function headerFor(name: string): string {
 }
 
 /** The files that `generate` wrote in a folder, by name, as they were before Git or an editor changed line endings. */
-export function readGenerated(folder: string): Map<string, string> {
+export function readGenerated(folder: string, marker: (name: string) => string = markerFor): Map<string, string> {
   const files = new Map<string, string>();
   for (const entry of existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : []) {
-    if (!entry.isFile() || !entry.name.endsWith(".ts")) continue;
+    if (!entry.isFile() || !/\.(ts|hql)$/.test(entry.name)) continue;
     const text = readFileSync(join(folder, entry.name), "utf8")
       .replace(/^\uFEFF/, "")
       .replaceAll("\r\n", "\n");
-    if (text.startsWith(markerFor(entry.name))) files.set(entry.name, text);
+    if (text.startsWith(marker(entry.name))) files.set(entry.name, text);
   }
   return files;
 }

@@ -29,8 +29,8 @@ export interface CompileOptions<Params = Readonly<Record<string, unknown>>> {
   readonly dialect?: DialectName;
   /** Values for a job's parameters, which are checked and folded in. Those left out become variables. */
   readonly params?: Params;
-  /** Database names to replace, as for a test run. */
-  readonly databases?: Readonly<Record<string, string>>;
+  /** Database names to replace, as for a test run: by name, or all through a function. */
+  readonly databases?: Readonly<Record<string, string>> | ((name: string) => string);
   /** `true` by default. `false` switches every rewrite off, and an object switches single ones. */
   readonly optimize?: boolean | { readonly [Name in RewriteName]?: boolean };
 }
@@ -75,6 +75,11 @@ export function lookupParameters({ statements }: Script): LookupParameter[] {
   return [...new Map(values.filter(isLookup).map((each) => [each.name, each])).values()];
 }
 
+/** The names that `params` may hold: those declared, and one for each `.latestPartition`. */
+export function parameterNames(script: Script): string[] {
+  return [...script.parameters, ...lookupParameters(script)].map((each) => each.name);
+}
+
 const UNBOUND: Bindings = new Map();
 
 /** Checks the values given for a script's parameters. */
@@ -85,7 +90,7 @@ export function bindingsOf(script: Script, params: object | undefined): Bindings
     const named = (each: Parameter): boolean => each.name === name;
     const declared = script.parameters.find(named) ?? lookupParameters(script).find(named);
     if (declared === undefined) {
-      const known = [...script.parameters, ...lookupParameters(script)].map((each) => each.name).join(", ") || "none";
+      const known = parameterNames(script).join(", ") || "none";
       throw new HqlError(`There is no parameter ${showValue(name)}. The parameters: ${known}.`);
     }
     bindings.set(name, parameterValue(declared, value));
@@ -93,13 +98,19 @@ export function bindingsOf(script: Script, params: object | undefined): Bindings
   return bindings;
 }
 
+function renamer(databases: NonNullable<CompileOptions["databases"]>): (name: string) => string {
+  if (typeof databases === "function") return (name) => checkName(databases(name), "database");
+  const renames = new Map(
+    Object.entries(databases).map(([name, to]) => [name.toLowerCase(), checkName(to, "database")]),
+  );
+  return (name) => renames.get(name.toLowerCase()) ?? name;
+}
+
 function environmentOf(script: Script, options: AnyOptions | undefined): Environment {
-  const renames = options?.databases && Object.entries(options.databases);
   return {
     dialect: dialectNamed(options?.dialect),
     bindings: bindingsOf(script, options?.params),
-    databases:
-      renames && new Map(renames.map(([name, renamed]) => [name.toLowerCase(), checkName(renamed, "database")])),
+    renameDatabase: options?.databases && renamer(options.databases),
     variables: undefined,
   };
 }

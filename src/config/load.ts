@@ -14,11 +14,20 @@ function findConfig(folder: string): string | undefined {
   return found !== undefined || atTop ? found : findConfig(dirname(folder));
 }
 
-/** Runs a user's TypeScript or JavaScript file. Its "typed-hql" is this copy, so it need not be installed there. */
-export async function importUserModule(file: string): Promise<Record<string, unknown>> {
+export type ImportModule = (file: string) => Promise<Record<string, unknown>>;
+
+/**
+ * A function that runs users' TypeScript or JavaScript files. Their "typed-hql" is this copy, so it need not be
+ * installed there. With `once`, a module that many files import, such as the schema, runs only once in this process.
+ */
+export async function userModuleImporter(once: boolean): Promise<ImportModule> {
   const [{ createJiti }, library] = await Promise.all([import("jiti"), import("../index.js")]);
-  const path = resolve(file);
-  return createJiti(path, { virtualModules: { "typed-hql": library }, moduleCache: false }).import(path);
+  const options = { virtualModules: { "typed-hql": library }, moduleCache: once, tsconfigPaths: true };
+  return (file) => createJiti(resolve(file), options).import(resolve(file));
+}
+
+export async function importUserModule(file: string): Promise<Record<string, unknown>> {
+  return (await userModuleImporter(false))(file);
 }
 
 /**

@@ -52,9 +52,7 @@ export function databaseOf(
   const bound = databaseParameter === undefined ? undefined : environment.bindings.get(databaseParameter);
   const name =
     databaseParameter === undefined ? database : bound === undefined ? undefined : checkName(bound, "database");
-  return name === undefined || environment.databases === undefined
-    ? name
-    : (environment.databases.get(name.toLowerCase()) ?? name);
+  return name === undefined ? name : (environment.renameDatabase?.(name) ?? name);
 }
 
 export function printTableName(table: TableDefinition, context: Context): string {

@@ -8,8 +8,8 @@ import type { Query } from "../plan/query.js";
 export interface Environment {
   readonly dialect: Dialect;
   readonly bindings: Bindings;
-  /** Database names to replace, by their lower-case name in the schema. */
-  readonly databases: ReadonlyMap<string, string> | undefined;
+  /** The name that a database of the schema has in this run. */
+  readonly renameDatabase: ((name: string) => string) | undefined;
   /** The unbound values met so far, by variable name. */
   variables: Map<string, Variable> | undefined;
 }
