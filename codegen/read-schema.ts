@@ -1,9 +1,10 @@
 import type { Config } from "../src/config/config.js";
-import type { DescribeQuery } from "../src/parse/ddl/catalog.js";
 import { type DdlResult, readDdl } from "../src/parse/ddl/read.js";
 import type { Diagnostic } from "../src/parse/diagnostic.js";
 import { findFiles, readSources } from "../src/parse/files.js";
-import { variableName } from "../src/parse/variables.js";
+import { describeQuery } from "../src/parse/query/describe-query.js";
+import { withNamesFilled } from "../src/parse/query/lenient-ddl.js";
+import { type Variables, variableName } from "../src/parse/variables.js";
 import { HqlError } from "../src/schema/error.js";
 import { configureTables } from "./schema/configure.js";
 import { Selection } from "./schema/patterns.js";
@@ -16,12 +17,17 @@ export interface GenerateProgress {
 }
 
 export interface ReadSchemaOptions {
+  /** For reading HQL: variables in tables' names need no values, and conflicting definitions are all kept. */
+  readonly lenient?: boolean | undefined;
   readonly onProgress?: ((progress: GenerateProgress) => void) | undefined;
-  readonly describeQuery?: DescribeQuery;
 }
 
 export function hasErrors(diagnostics: readonly Diagnostic[]): boolean {
   return diagnostics.some(({ severity }) => severity === "error");
+}
+
+export function variablesOf(config: Config): Variables {
+  return new Map(Object.entries(config.variables ?? {}).map(([name, value]) => [variableName(name), value]));
 }
 
 function readFiles(
@@ -33,12 +39,15 @@ function readFiles(
   const unreadable: Diagnostic[] = [];
   const files = findFiles(paths);
   let done = 0;
+  const variables = variablesOf(config);
+  const sources = readSources(files, config.encoding, (diagnostic) => unreadable.push(diagnostic));
   const { tables, diagnostics } = readDdl(
-    readSources(files, config.encoding, (diagnostic) => unreadable.push(diagnostic)),
+    options.lenient ? Array.from(sources, (source) => withNamesFilled(source, variables)) : sources,
     {
-      variables: new Map(Object.entries(config.variables ?? {}).map(([name, value]) => [variableName(name), value])),
+      variables,
+      keepRivals: options.lenient,
       defaultDatabase: config.defaultDatabase?.toLowerCase(),
-      describeQuery: options.describeQuery,
+      describeQuery,
       select: selection.has,
       onTable: () => options.onProgress?.({ step: "reading", done: ++done }),
     },

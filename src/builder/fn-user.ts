@@ -2,6 +2,7 @@
 
 import { builtIn, checkCount } from "../functions/resolve.js";
 import { call } from "../plan/calls.js";
+import { isConstant } from "../plan/constants.js";
 import type { Callee, Expression } from "../plan/expression.js";
 import { constant, describe, retypedLiteral, widen } from "../plan/operators.js";
 import { ruleError } from "../plan/rules.js";
@@ -14,7 +15,7 @@ import { hasRows } from "./callback.js";
 import type { Aggregate, Expr, TableFunction } from "./expr.js";
 import { ExprBuilder, expr, nodeOf } from "./expr-builder.js";
 import type { Of } from "./fn-operands.js";
-import type { Level, LevelOf } from "./operand.js";
+import type { Level, LevelOf, Operand } from "./operand.js";
 
 /** What every declaration of a user's function says. */
 export interface FunctionDeclaration<Args extends readonly ColumnType[] = readonly ColumnType[]> {
@@ -22,8 +23,8 @@ export interface FunctionDeclaration<Args extends readonly ColumnType[] = readon
   readonly args: Args;
   /** The Java class, which is registered before each statement that calls it. Leave it out for a permanent function. */
   readonly class?: string;
-  /** The jars to add first, as paths or URIs that the server can read. */
-  readonly jars?: readonly string[];
+  /** The jars to add first, as paths or URIs that the server can read. One may be a job's parameter. */
+  readonly jars?: readonly (string | Operand<"string", never, never>)[];
   /** Says that equal operands give equal results, so that rewrites may move or repeat a call. */
   readonly deterministic?: boolean;
 }
@@ -66,6 +67,11 @@ export type Udtf<Args extends readonly ColumnType[], Columns extends Record<stri
 const FUNCTION_NAME = /^[a-z]\w*(\.[a-z]\w*)?$/i;
 const CLASS_NAME = /^[\p{L}_$][\p{L}\d_$]*(\.[\p{L}_$][\p{L}\d_$]*)*$/u;
 
+function isJarPath(jar: unknown): boolean {
+  if (jar instanceof ExprBuilder) return jar.node.type.kind === "string" && isConstant(jar.node);
+  return typeof jar === "string" && /^[^\s;'"`]+$/.test(jar);
+}
+
 function calleeOf(name: string, kind: Callee["kind"], declaration: FunctionDeclaration): Callee {
   if (typeof name !== "string" || !FUNCTION_NAME.test(name)) {
     throw new HqlError(`The function name ${showValue(name)} must be a letter and then letters, digits or _.`);
@@ -82,10 +88,10 @@ function calleeOf(name: string, kind: Callee["kind"], declaration: FunctionDecla
       `A function with a class cannot be called ${name}: pick a name with no dot that no built-in has.`,
     );
   }
-  if (!Array.isArray(jars) || !jars.every((jar) => typeof jar === "string" && /^[^\s;'"`]+$/.test(jar))) {
+  if (!Array.isArray(jars) || !jars.every(isJarPath)) {
     throw new HqlError(`The jars of ${name} must be a list of paths with no space, quote or semicolon.`);
   }
-  return { name, kind, volatile: !deterministic, implementation: { className, jars: [...jars] } };
+  return { name, kind, volatile: !deterministic, implementation: { className, jars: jars.map((jar) => nodeOf(jar)) } };
 }
 
 /** Java picks a method by the operands' exact types, so each is converted to the declared one. */

@@ -26,7 +26,7 @@ export function resourceStatements(context: Context): CompiledStatement[] {
   const texts = (context.files ?? []).map((file) => `ADD FILE ${filePath(file, context)}`);
   for (const { name, implementation } of context.functions ?? []) {
     if (implementation === undefined) continue;
-    texts.push(...implementation.jars.map((jar) => `ADD JAR ${barePath(jar)}`));
+    texts.push(...implementation.jars.map((jar) => `ADD JAR ${filePath(jar, context)}`));
     const create = context.dialect.engine === "spark" ? "CREATE OR REPLACE" : "CREATE";
     texts.push(`${create} TEMPORARY FUNCTION ${quote(name)} AS ${printText(implementation.className)}`);
   }

@@ -9,8 +9,19 @@ import {
   shiftMoment,
 } from "../schema/calendar.js";
 import { HqlError, showValue } from "../schema/error.js";
-import { calendarOf, type HiveType, isFloating, isInteger } from "../schema/hive-type.js";
-import { type CalendarOperation, type Expression, has, type Parameter, type Scalar, Trait } from "./expression.js";
+import { calendarOf, type HiveType, isFloating, isInteger, STRING } from "../schema/hive-type.js";
+import { call } from "./calls.js";
+import {
+  anyNullable,
+  type CalendarOperation,
+  type Callee,
+  type Expression,
+  has,
+  type Parameter,
+  type Scalar,
+  Trait,
+  traitsOf,
+} from "./expression.js";
 import { scalarLiteral } from "./literal.js";
 
 /** The values of the bound parameters, by name. */
@@ -18,6 +29,14 @@ export type Bindings = ReadonlyMap<string, Scalar>;
 
 export function isConstant(node: Expression): boolean {
   return !has(node, Trait.computed);
+}
+
+const JOINED: Callee = { name: "concat", kind: "scalar" };
+
+/** Text made of constants, which is a constant too, so that it can name a partition or a path. */
+export function textOf(pieces: readonly Expression[]): Expression {
+  const node = call(JOINED, pieces, STRING, anyNullable(pieces));
+  return { ...node, traits: traitsOf(pieces) };
 }
 
 /** A command line gives every value as text. */
@@ -68,6 +87,7 @@ export function evaluate(node: Expression, bindings: Bindings): Scalar | undefin
   const args = node.args.map((arg) => evaluate(arg, bindings));
   if (args.includes(undefined)) return undefined;
   if (args.includes(null)) return null;
+  if (node.kind === "call") return args.join("");
   if (node.kind === "calendar") return calendarValue(node, args as Scalar[]);
   if (node.kind !== "operation") return args[0];
   const [a, b] = args.map((arg) => BigInt(arg as number)) as [bigint, bigint];
@@ -81,6 +101,7 @@ const OPERATOR_WORDS: Readonly<Record<string, string>> = { "+": "plus", "-": "mi
 export function variableName(node: Expression): string {
   if (node.kind === "parameter") return node.name;
   if (node.kind === "literal") return String(node.value).replace(/^-/, "neg").replace(/\W/g, "");
+  if (node.kind === "call") return ["text", ...node.args.map(variableName).filter(Boolean)].join("_");
   const [first = "", second = ""] = node.args.map(variableName);
   if (node.kind === "operation") return `${first}_${OPERATOR_WORDS[node.operator]}_${second}`;
   if (node.kind !== "calendar") return first;

@@ -153,7 +153,7 @@ export interface Callee {
   /** The columns of a table function that are never NULL. */
   readonly neverNull?: readonly string[];
   /** Set for a user's function, which is registered before the statement that calls it. */
-  readonly implementation?: { readonly className: string; readonly jars: readonly string[] };
+  readonly implementation?: { readonly className: string; readonly jars: readonly Expression[] };
   /** Spells the call where `name(args)` would be wrong; throws if the dialect lacks it. */
   readonly spell?: (args: readonly string[], dialect: Dialect, call: Call) => string | undefined;
   /** Wraps the finished call, OVER clause included, to make a dialect's result match the declared one. */

@@ -37,6 +37,8 @@ export interface CatalogEntry {
   readonly definition: TableDefinition | undefined;
   /** Why its columns are unknown, and any other definition that conflicts with it. */
   readonly diagnostics: readonly Diagnostic[];
+  /** Those other definitions. */
+  readonly rivals?: readonly TableDefinition[];
 }
 
 type Change = { readonly place: Placed; readonly alteration: Alteration };
@@ -63,6 +65,10 @@ function keyOf(name: Pick<TableName, "database" | "name">): string {
 
 function definitionOf({ draft, place }: Entry): TableDefinition | undefined {
   return draft && toDefinition(draft, place.database, place.name);
+}
+
+function rivalsOf({ rivals }: Entry): TableDefinition[] {
+  return rivals.flatMap(({ entry }) => [...rivalsOf(entry), definitionOf(entry) ?? []].flat());
 }
 
 /** The first thing that tells two definitions apart, leaving comments and storage aside. */
@@ -165,6 +171,7 @@ export class Catalog {
         place: entry.place,
         definition,
         diagnostics: [...entry.diagnostics, ...this.conflicts(entry, definition)],
+        rivals: rivalsOf(entry).filter((rival) => definition === undefined || difference(definition, rival)),
       };
     });
     return [...standing, ...gone];

@@ -20,6 +20,8 @@ export interface ReadDdlOptions {
   readonly describeQuery?: DescribeQuery;
   /** Tables that it refuses are left out, and so are the diagnostics about them. */
   readonly select?: (table: Pick<TableDefinition, "database" | "name">) => boolean;
+  /** Gives every definition of a table that is defined in several ways, and not just the first. */
+  readonly keepRivals?: boolean | undefined;
   /** Called after each statement that defines a table. */
   readonly onTable?: () => void;
 }
@@ -180,9 +182,12 @@ export function readDdl(sources: Iterable<Source>, options: ReadDdlOptions = {})
   const catalog = new Catalog((diagnostic) => diagnostics.push(diagnostic), options.describeQuery);
   for (const source of sources) readFile(source, catalog, options, diagnostics);
   const reported = new Set<string>();
-  for (const { place, definition, diagnostics: own } of catalog.finish()) {
+  const contested: TableDefinition[] = [];
+  for (const { place, definition, diagnostics: own, rivals = [] } of catalog.finish()) {
     if (options.select?.(place) === false) continue;
     for (const diagnostic of own) diagnostics.push(diagnostic);
+    const others = options.keepRivals ? rivals.filter((rival) => entryError(place, rival) === undefined) : [];
+    for (const rival of others) contested.push(rival);
     if (definition === undefined) continue;
     const error = entryError(place, definition);
     if (error === undefined) tables.push(definition);
@@ -190,5 +195,5 @@ export function readDdl(sources: Iterable<Source>, options: ReadDdlOptions = {})
       diagnostics.push(diagnosticAt("error", error.message, place.source, place));
     }
   }
-  return { tables, diagnostics };
+  return { tables: tables.concat(contested), diagnostics };
 }

@@ -1,0 +1,61 @@
+// Much HQL lives in shell scripts, as strings that are passed to `hive -e`.
+
+import { Source, type Span } from "../source.js";
+
+/** The HQL of a shell script, on its own lines, with everything else blanked out. */
+export interface ShellScript {
+  readonly source: Source;
+  /** Each string of HQL, under the name of the shell variable that holds it. */
+  readonly sections: readonly (Span & { readonly name: string })[];
+  /** The shell variables that are given one plain value, once. */
+  readonly constants: ReadonlyMap<string, string>;
+}
+
+const PIECE =
+  /(?<=^|\s)#[^\n]*|\\[\s\S]|'[^']*'|(?:\b(\w+)=)?"((?:[^"\\]|\\[\s\S])*)"|<<-?[ \t]*(['"]?)(\w+)\3[^\n]*\n([\s\S]*?)\n[ \t]*\4\b/g;
+const STARTS_AS_HQL =
+  /^(?:\s|--[^\n]*\n)*(?:(?:insert\s+(?:into|overwrite)|with\s+\w+\s+as|select\s[\s\S]*?\bfrom|from\s[\s\S]*?\binsert|load\s+data|msck\s+repair|delete\s+from|merge\s+into|add\s+jar|(?:create|drop|alter|truncate|analyze)\s+(?:\w+\s+)?(?:table|view|function))\b|use\s+\S+\s*;|set\s+[\w.:]+\s*=)/i;
+const ASSIGNMENT = /^([ \t]*)(?:export[ \t]+)?(\w+)=(?:(["']?)([\w./:-]+)\3[ \t]*;?[ \t]*(?:#.*)?$)?/gm;
+
+export function isShellScript({ file, text }: Source): boolean {
+  return /\.(?:ba)?sh$/i.test(file) || /^#!.*\b(?:ba|z|k)?sh\b/.test(text);
+}
+
+/** What the shell passes on, with `$name` written as Hive's `${name}`. */
+function expanded(text: string): string {
+  return text.replace(
+    /\\([\\"$`])|\$([A-Za-z_]\w*|\d)/g,
+    (_, escaped?: string, name?: string) => escaped ?? `\${${name}}`,
+  );
+}
+
+function constantsOf(code: string): Map<string, string> {
+  const values = new Map<string, string | undefined>();
+  for (const [, indent, name = "", , value] of code.matchAll(ASSIGNMENT)) {
+    // An indented assignment is under a condition.
+    values.set(name, values.has(name) || indent !== "" ? undefined : value);
+  }
+  return new Map([...values].flatMap(([name, value]) => (value === undefined ? [] : [[name, value] as const])));
+}
+
+export function readShell({ file, text: script }: Source): ShellScript {
+  const sections: ShellScript["sections"][number][] = [];
+  let text = "";
+  let code = "";
+  let done = 0;
+  for (const match of script.matchAll(PIECE)) {
+    const [whole, name = "hql", quoted, verbatim, , document] = match;
+    const body = quoted ?? document;
+    if (body === undefined || !STARTS_AS_HQL.test(body)) continue;
+    const start = match.index + (quoted === undefined ? whole.indexOf("\n") + 1 : whole.indexOf('"') + 1);
+    code += script.slice(done, start);
+    text += script.slice(done, start).replace(/[^\n]/g, " ");
+    const hql = verbatim ? body : expanded(body);
+    // The quote that ends the string ends its last statement.
+    const end = /--[^\n]*$/.test(hql.slice(hql.lastIndexOf("\n") + 1)) ? "\n;" : ";";
+    sections.push({ name, start: text.length, end: text.length + hql.length });
+    text += hql + end;
+    done = start + body.length + (quoted === undefined ? 0 : 1);
+  }
+  return { source: new Source(file, text), sections, constants: constantsOf(code + script.slice(done)) };
+}
