@@ -1,3 +1,12 @@
+export {
+  type Creation,
+  createDatabase,
+  createTable,
+  createTableAs,
+  createView,
+  drop,
+} from "./builder/commands/create.js";
+export { type Path, path } from "./builder/commands/path.js";
 export { type Compiled, type CompileOptions, compile, type Lookup } from "./builder/compile.js";
 export { type Case, lit, raw, when } from "./builder/constructors.js";
 export type { Aggregate, Expr, SortKey, TableFunction, WindowFunction, WindowSpec } from "./builder/expr.js";

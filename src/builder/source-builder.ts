@@ -78,15 +78,19 @@ export class TableBuilder extends ScanBuilder {
   }
 
   inDatabase(database: unknown): TableBuilder {
-    const node = nodeOf(database);
     const { databaseParameter: _, ...definition } = this.definition;
-    if (node.kind === "literal")
-      return new TableBuilder({ ...definition, database: checkName(node.value, "database") });
-    if (node.kind === "parameter" && node.type.kind === "string") {
-      return new TableBuilder({ ...definition, database: `\${${node.name}}`, databaseParameter: node.name });
-    }
-    throw new HqlError("inDatabase takes a name, or a job's string parameter as it is.");
+    return new TableBuilder({ ...definition, ...databaseNamed(database) });
   }
+}
+
+/** A database given by name or by a job's parameter. */
+export function databaseNamed(database: unknown): Pick<TableDefinition, "database" | "databaseParameter"> {
+  const node = nodeOf(database);
+  if (node.kind === "literal") return { database: checkName(node.value, "database") };
+  if (node.kind === "parameter" && node.type.kind === "string") {
+    return { database: `\${${node.name}}`, databaseParameter: node.name };
+  }
+  throw new HqlError("A database is given as a name, or as a job's string parameter as it is.");
 }
 
 function sizeOf({ relation, waivers }: SourceBuilder): Size {

@@ -73,11 +73,15 @@ function checkListed(names: readonly string[] | undefined, among: object, what: 
   throw new HqlError(`${what} names ${showValue(unknown)}, but only these can be: ${Object.keys(among).join(", ")}.`);
 }
 
-function definitionOf(fullName: string, options: AnyOptions): TableDefinition {
-  const { columns: types, partitionBy = {}, order, size = "large", ...rest } = options;
+export function splitName(fullName: string): Pick<TableDefinition, "database" | "name"> {
   const dot = String(fullName).indexOf(".");
   const database = dot < 0 ? undefined : checkName(fullName.slice(0, dot), "database");
-  const name = checkName(dot < 0 ? fullName : fullName.slice(dot + 1), "table");
+  return { database, name: checkName(dot < 0 ? fullName : fullName.slice(dot + 1), "table") };
+}
+
+function definitionOf(fullName: string, options: AnyOptions): TableDefinition {
+  const { columns: types, partitionBy = {}, order, size = "large", ...rest } = options;
+  const { database, name } = splitName(fullName);
   const columns = columnsFrom(types ?? {}, order, fullName, false);
   const partitions = columnsFrom(partitionBy, order, fullName, true);
   if (columns.length === 0) throw new HqlError(`${fullName} needs at least one column in \`columns\`.`);

@@ -44,9 +44,11 @@ export function printConstant(node: Expression, { environment, dialect }: Contex
   return `CAST('${text}' AS ${printType(node.type, dialect)})`;
 }
 
+type DatabaseName = Pick<TableDefinition, "database" | "databaseParameter">;
+
 /** The database that a table is in for this run; `undefined` for the current one, or if an unbound parameter names it. */
 export function databaseOf(
-  { database, databaseParameter }: TableDefinition,
+  { database, databaseParameter }: DatabaseName,
   environment: Environment,
 ): string | undefined {
   const bound = databaseParameter === undefined ? undefined : environment.bindings.get(databaseParameter);
@@ -55,12 +57,16 @@ export function databaseOf(
   return name === undefined ? name : (environment.renameDatabase?.(name) ?? name);
 }
 
+/** `undefined` for the current database. */
+export function printDatabase(name: DatabaseName, { environment }: Context): string | undefined {
+  const database = databaseOf(name, environment);
+  if (database !== undefined) return quote(database);
+  return name.databaseParameter && `\`${variable(parameter(name.databaseParameter, STRING), true, environment)}\``;
+}
+
 export function printTableName(table: TableDefinition, context: Context): string {
-  const database = databaseOf(table, context.environment);
-  if (database !== undefined) return `${quote(database)}.${quote(table.name)}`;
-  if (table.databaseParameter !== undefined) {
-    return `\`${variable(parameter(table.databaseParameter, STRING), true, context.environment)}\`.${quote(table.name)}`;
-  }
+  const database = printDatabase(table, context);
+  if (database !== undefined) return `${database}.${quote(table.name)}`;
   context.bareTables ??= [];
   context.bareTables.push(table.name.toLowerCase());
   return quote(table.name);

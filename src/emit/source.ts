@@ -99,3 +99,11 @@ export function printFilteredSource(
   context.line = outer;
   return text;
 }
+
+/** The WITH clause for the derived tables printed so far. It goes before INSERT and before a multi-insert's FROM. */
+export function withClause({ ctes }: Context): string {
+  if (ctes === undefined) return "";
+  let text = "";
+  for (const cte of ctes.values()) text += `${text === "" ? "WITH " : ",\n"}${cte.name} AS ${cte.text}`;
+  return `${text}\n`;
+}

@@ -3,11 +3,12 @@ import { NONE } from "../plan/expression.js";
 import type { Query } from "../plan/query.js";
 import type { Statement } from "../plan/statement.js";
 import type { ColumnDefinition } from "../schema/table-definition.js";
+import { printCommand } from "./commands/index.js";
 import { Context, type Environment, type Hindsight } from "./context.js";
 import { printInsert, printMultiInsert } from "./insert.js";
 import { printQuery } from "./query.js";
 import { resourceStatements } from "./resources.js";
-import { usedTwice } from "./source.js";
+import { usedTwice, withClause } from "./source.js";
 
 /** One statement for the server. */
 export interface CompiledStatement {
@@ -21,18 +22,12 @@ export interface CompiledStatement {
   readonly columns?: readonly ColumnDefinition[];
 }
 
-/** The WITH clause for the derived tables printed so far. It goes before INSERT and before a multi-insert's FROM. */
-export function withClause({ ctes }: Context): string {
-  if (ctes === undefined) return "";
-  let text = "";
-  for (const cte of ctes.values()) text += `${text === "" ? "WITH " : ",\n"}${cte.name} AS ${cte.text}`;
-  return `${text}\n`;
-}
-
 function printStatement(statement: Statement, context: Context): string {
   let body: string;
   if (statement.kind === "fetch") body = printQuery(statement.query, context);
-  else body = statement.kind === "insert" ? printInsert(statement, context) : printMultiInsert(statement, context);
+  else if (statement.kind === "insert") body = printInsert(statement, context);
+  else if (statement.kind === "multiInsert") body = printMultiInsert(statement, context);
+  else return printCommand(statement, context);
   return withClause(context) + body;
 }
 

@@ -1,13 +1,11 @@
 import type { Setting } from "../dialect/setting.js";
 import type { ColumnDefinition, TableDefinition } from "../schema/table-definition.js";
-import type { Expression, Parameter } from "./expression.js";
+import type { Command, PartitionValue } from "./commands.js";
+import type { Parameter } from "./expression.js";
 import type { Query, Select, Source } from "./query.js";
 import type { Waiver } from "./rules.js";
 
-export interface PartitionValue {
-  readonly key: ColumnDefinition;
-  readonly value: Expression;
-}
+export type { PartitionValue };
 
 /** The query's columns are matched to the table's by name. Keys with no static value come from the query. */
 export interface Insert<Body extends Query = Query> {
@@ -33,7 +31,7 @@ export interface Fetch {
 }
 
 /** `settings` are the user's or a rewrite's; the emitter adds those that the text itself needs. */
-export type Statement = (Fetch | Insert | MultiInsert) & { readonly settings?: readonly Setting[] };
+export type Statement = (Fetch | Insert | MultiInsert | Command) & { readonly settings?: readonly Setting[] };
 
 /** Statements to run in order: a job, or one statement on its own. */
 export interface Script {
@@ -53,10 +51,13 @@ export function insertsOf(statement: Statement): readonly Insert[] {
 
 /** The queries at the top of a statement. */
 export function queriesOf(statement: Statement): readonly Query[] {
-  return statement.kind === "multiInsert" ? statement.branches.map((branch) => branch.query) : [statement.query];
+  if (statement.kind === "multiInsert") return statement.branches.map((branch) => branch.query);
+  const queries = "query" in statement ? [statement.query] : [];
+  return "rows" in statement ? [...queries, statement.rows] : queries;
 }
 
 /** The tables that a statement changes. */
 export function tablesWritten(statement: Statement): readonly TableDefinition[] {
-  return insertsOf(statement).map((insert) => insert.table);
+  if (statement.kind === "multiInsert") return statement.branches.map((insert) => insert.table);
+  return "table" in statement && statement.kind !== "analyze" ? [statement.table] : [];
 }

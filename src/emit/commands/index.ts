@@ -1,0 +1,38 @@
+import type { Command } from "../../plan/commands.js";
+import type { Context } from "../context.js";
+import { printDelete, printMerge, printUpdate } from "./change.js";
+import { printCreateDatabase, printCreateTable, printCreateTableAs, printCreateView, printDrop } from "./create.js";
+import { printExport } from "./export.js";
+import {
+  printAddPartition,
+  printAnalyze,
+  printDropPartition,
+  printLoadData,
+  printRepair,
+  printTruncate,
+} from "./maintain.js";
+
+type Printer<C> = (command: C, context: Context) => string;
+
+const PRINTERS: { readonly [C in Command as C["kind"]]: Printer<C> } = {
+  createDatabase: printCreateDatabase,
+  createTable: printCreateTable,
+  createTableAs: printCreateTableAs,
+  createView: printCreateView,
+  drop: printDrop,
+  truncate: printTruncate,
+  addPartition: printAddPartition,
+  dropPartition: printDropPartition,
+  repair: printRepair,
+  analyze: printAnalyze,
+  loadData: printLoadData,
+  export: printExport,
+  update: printUpdate,
+  delete: printDelete,
+  merge: printMerge,
+};
+
+/** A command's whole text, its WITH clause included. */
+export function printCommand(command: Command, context: Context): string {
+  return (PRINTERS[command.kind] as Printer<Command>)(command, context);
+}
