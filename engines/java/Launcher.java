@@ -2,6 +2,8 @@ package typedhql;
 
 import java.io.File;
 import java.io.IOException;
+import java.lang.reflect.Field;
+import java.net.InetAddress;
 import java.nio.file.Files;
 import java.util.Arrays;
 
@@ -13,6 +15,7 @@ public final class Launcher {
     watchdog.setDaemon(true);
     watchdog.start();
     try {
+      confineToLoopback();
       Object rest = Arrays.copyOfRange(args, 2, args.length);
       Class.forName(args[1]).getMethod("main", String[].class).invoke(null, rest);
     } catch (Throwable failure) {
@@ -20,6 +23,18 @@ public final class Launcher {
       failure.printStackTrace();
       Runtime.getRuntime().halt(1);
     }
+  }
+
+  /** Hive 2 and 3, and the HTTP transport, ignore the bind host and ask for "any address". Here that is loopback. */
+  private static void confineToLoopback() throws Exception {
+    Object addresses = field(InetAddress.class, "impl").get(null);
+    field(addresses.getClass(), "anyLocalAddress").set(addresses, InetAddress.getByName("127.0.0.1"));
+  }
+
+  private static Field field(Class<?> owner, String name) throws NoSuchFieldException {
+    Field field = owner.getDeclaredField(name);
+    field.setAccessible(true);
+    return field;
   }
 
   private static void endWithOwner(File folder) {

@@ -25,7 +25,7 @@ function cacheFolder(): string {
  * A cache entry, named by a hash of its inputs. It is built aside and renamed into place, so starts that race each
  * other, or are killed half way, never leave a partial one.
  */
-export async function cached(
+async function cached(
   name: string,
   inputs: readonly string[],
   build: (folder: string) => Promise<void>,
@@ -56,13 +56,14 @@ async function jarsIn(folder: string): Promise<string[]> {
     .map((name) => join(folder, name));
 }
 
-async function hiveJars(engine: EngineName): Promise<string[]> {
-  const pom = resource(engine, "pom.xml");
+/** The jars that one of the package's pom.xml files asks for. */
+export async function mavenJars(name: string, title: string): Promise<string[]> {
+  const pom = resource(name, "pom.xml");
   const maven = {
     command: "mvn",
-    missing: `${ENGINES[engine].title} is downloaded with Maven, but there is no mvn on PATH. Install Maven 3.6.3 or later.`,
+    missing: `${title} is downloaded with Maven, but there is no mvn on PATH. Install Maven 3.6.3 or later.`,
   };
-  const entry = await cached(engine, [await readFile(pom, "utf8"), UNWANTED_JAR.source], async (folder) => {
+  const entry = await cached(name, [await readFile(pom, "utf8"), UNWANTED_JAR.source], async (folder) => {
     const work = join(folder, "work");
     const jars = join(folder, "jars");
     await Promise.all([mkdir(work), mkdir(jars)]);
@@ -101,7 +102,7 @@ async function sparkJars(): Promise<string[]> {
 
 /** The engine's class path, with our own few classes first. The first call downloads it. */
 export async function install(engine: EngineName, jdk: Jdk): Promise<string[]> {
-  const jars = await (engine === "spark" ? sparkJars() : hiveJars(engine));
+  const jars = await (engine === "spark" ? sparkJars() : mavenJars(engine, ENGINES[engine].title));
   const sources = (await readdir(resource("java"))).map((name) => resource("java", name));
   const texts = await Promise.all(sources.map((source) => readFile(source, "utf8")));
   const classes = await cached(`${engine}-classes`, [String(jdk.release), ...jars, ...texts], async (folder) => {

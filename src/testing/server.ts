@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, open, readFile, rm, writeFile } from "node:fs/promises";
 import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 import { tmpdir } from "node:os";
@@ -8,8 +9,8 @@ import { delimiter, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { HqlError, showValue } from "../schema/error.js";
 import { ENGINES, type EngineName } from "./engines.js";
-import { install, resource } from "./install.js";
-import { defaultSettings, HOST, type ServerSettings, siteXml } from "./settings.js";
+import { install, mavenJars, resource } from "./install.js";
+import { defaultSettings, HOST, ICEBERG_SETTINGS, type ServerSettings, siteXml } from "./settings.js";
 import { findJdk, type Jdk } from "./tools.js";
 
 /** How to start a local server. */
@@ -18,6 +19,8 @@ export interface LocalServerOptions {
   readonly engine?: EngineName;
   /** Laid over the defaults. Keys that start with `spark.` go to Spark, all others into hive-site.xml. */
   readonly settings?: ServerSettings;
+  /** Adds Iceberg tables to `spark`. */
+  readonly iceberg?: boolean;
   /** More jars for the server's class path, such as SerDes or UDFs. */
   readonly jars?: readonly string[];
   /** The JDK to run on. Defaults to JAVA17_HOME (JAVA8_HOME for `hive3`), then JAVA_HOME, then `java` on PATH. */
@@ -126,17 +129,25 @@ function urlOf(port: number, password: string, settings: ServerSettings): string
  * const hive = await connect({ url: server.url });
  */
 export async function startLocalServer(options: LocalServerOptions = {}): Promise<LocalServer> {
-  const { engine = "hive4", startTimeoutMs = 300_000 } = options;
+  const { engine = "hive4", iceberg = false, startTimeoutMs = 300_000 } = options;
   if (!Object.hasOwn(ENGINES, engine)) {
     throw new HqlError(`There is no engine ${showValue(engine)}. Use ${Object.keys(ENGINES).join(", ")}.`);
   }
+  if (iceberg && engine !== "spark") throw new HqlError(`The local ${engine} has no Iceberg. Use engine: "spark".`);
+  const jars = (options.jars ?? []).map((jar) => resolve(jar));
+  const lost = jars.find((jar) => !existsSync(jar));
+  if (lost !== undefined) throw new HqlError(`The jar ${lost} does not exist. Correct the jars option.`);
   const jdk = await findJdk(ENGINES[engine], options.javaHome);
-  const classPath = [...(await install(engine, jdk)), ...(options.jars ?? []).map((jar) => resolve(jar))];
+  const classPath = [
+    ...(await install(engine, jdk)),
+    ...(iceberg ? await mavenJars("iceberg", "Iceberg") : []),
+    ...jars,
+  ];
 
   const folder = await mkdtemp(join(tmpdir(), `typed-hql-${engine}-`));
   const port = await freePort();
   const password = randomBytes(16).toString("hex");
-  const settings = { ...defaultSettings(engine, folder, port), ...options.settings };
+  const settings = { ...defaultSettings(engine, folder, port), ...(iceberg && ICEBERG_SETTINGS), ...options.settings };
   const conf = join(folder, "conf");
   await Promise.all([mkdir(conf), mkdir(join(folder, "tmp"))]);
   await Promise.all(["core-site.xml", "hive-site.xml"].map((name) => writeFile(join(conf, name), siteXml(settings))));

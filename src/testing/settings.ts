@@ -81,9 +81,19 @@ function spark(folder: string): ServerSettings {
     "spark.driver.host": HOST,
     "spark.driver.bindAddress": HOST,
     "spark.ui.enabled": false,
+    // Otherwise each task opens a file for each of the 200 shuffle partitions.
+    "spark.shuffle.sort.bypassMergeThreshold": 1,
     "spark.sql.warehouse.dir": join(folder, "warehouse"),
   };
 }
+
+/** Lets Spark keep Iceberg tables beside its others. */
+export const ICEBERG_SETTINGS: ServerSettings = {
+  "spark.sql.extensions": "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions",
+  "spark.sql.catalog.spark_catalog": "org.apache.iceberg.spark.SparkSessionCatalog",
+  "spark.sql.catalog.spark_catalog.type": "hive",
+  "iceberg.engine.hive.lock-enabled": false,
+};
 
 /** What an engine needs to run inside one folder and on one loopback port. */
 export function defaultSettings(engine: EngineName, folder: string, port: number): ServerSettings {
