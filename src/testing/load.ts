@@ -2,6 +2,8 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { HiveClient } from "../client/client.js";
+import { printText } from "../emit/literal.js";
+import { quote } from "../emit/names.js";
 import { typeText } from "../schema/hive-type.js";
 import type { ColumnDefinition, TableDefinition } from "../schema/table-definition.js";
 import type { EngineName } from "./engines.js";
@@ -10,16 +12,14 @@ import { encodeRows } from "./row-file.js";
 
 export const ROW_FUNCTION = "typed_hql_rows";
 
-export const quoteName = (name: string): string => `\`${name.replaceAll("`", "``")}\``;
-
 function createTable(name: string, { columns, partitions, buckets, storage }: TableDefinition): string {
   const list = (each: readonly ColumnDefinition[]): string =>
-    each.map((column) => `${quoteName(column.name)} ${typeText(column.type, quoteName)}`).join(", ");
+    each.map((column) => `${quote(column.name)} ${typeText(column.type, quote)}`).join(", ");
   return [
     `CREATE TABLE ${name} (${list(columns)})`,
     storage?.provider ? `USING ${storage.provider}` : "",
     partitions.length > 0 ? `PARTITIONED BY (${list(partitions)})` : "",
-    buckets ? `CLUSTERED BY (${buckets.by.map(quoteName).join(", ")}) INTO ${buckets.count} BUCKETS` : "",
+    buckets ? `CLUSTERED BY (${buckets.by.map(quote).join(", ")}) INTO ${buckets.count} BUCKETS` : "",
     storage?.format ? `STORED AS ${storage.format}` : "",
     storage?.transactional ? "TBLPROPERTIES ('transactional'='true')" : "",
   ].join(" ");
@@ -42,7 +42,7 @@ export async function loadTable(
   rows: readonly unknown[],
 ): Promise<void> {
   const encoded = encodeRows(table, rows, limitOf(table, engine));
-  const name = database === undefined ? quoteName(table.name) : `${quoteName(database)}.${quoteName(table.name)}`;
+  const name = database === undefined ? quote(table.name) : `${quote(database)}.${quote(table.name)}`;
   await client.execute(`DROP TABLE IF EXISTS ${name} PURGE`);
   await client.execute(createTable(name, table));
   if (rows.length === 0) return;
@@ -51,9 +51,11 @@ export async function loadTable(
   try {
     const file = join(folder, "rows");
     await writeFile(file, encoded);
-    const keys = table.partitions.map((key) => quoteName(key.name)).join(", ");
+    const keys = table.partitions.map((key) => quote(key.name)).join(", ");
     const target = keys === "" ? name : `${name} PARTITION (${keys})`;
-    await client.execute(`INSERT INTO TABLE ${target} SELECT ${ROW_FUNCTION}('${file}')`, { settings: SETTINGS });
+    await client.execute(`INSERT INTO TABLE ${target} SELECT ${ROW_FUNCTION}(${printText(file)})`, {
+      settings: SETTINGS,
+    });
   } finally {
     await rm(folder, { recursive: true });
   }

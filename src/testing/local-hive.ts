@@ -1,9 +1,11 @@
 import { randomBytes } from "node:crypto";
+import type { Target } from "../builder/source.js";
 import { connect, type HiveClient } from "../client/client.js";
+import { quote } from "../emit/names.js";
 import { HqlError, showValue } from "../schema/error.js";
-import type { TableDefinition } from "../schema/table-definition.js";
 import type { EngineName } from "./engines.js";
-import { loadTable, quoteName, ROW_FUNCTION } from "./load.js";
+import type { InputRow } from "./input-row.js";
+import { loadTable, ROW_FUNCTION } from "./load.js";
 import { localTable } from "./local-table.js";
 import { type LocalServerOptions, startLocalServer } from "./server.js";
 import { sharedServer } from "./shared-server.js";
@@ -34,7 +36,7 @@ export interface LocalHive extends HiveClient {
    * @example
    * await hive.load(shop.cities, [{ id: 1, name: "Oslo" }]);
    */
-  load(table: { readonly definition: TableDefinition }, rows: readonly object[]): Promise<void>;
+  load<T extends Target>(table: T, rows: readonly NoInfer<InputRow<T>>[]): Promise<void>;
   /** Deletes the warehouse, and stops the server unless it is shared. */
   close(): Promise<void>;
 }
@@ -47,9 +49,9 @@ const TRANSACTION_SETTINGS = [
 ];
 
 async function dropDatabases(client: HiveClient, prefix: string): Promise<void> {
-  const { rows } = await client.execute(`SHOW DATABASES LIKE '${prefix}*'`);
+  const names = (await client.execute("SHOW DATABASES")).rows.flatMap(Object.values) as string[];
   await client.execute("USE default");
-  for (const row of rows) await client.execute(`DROP DATABASE ${quoteName(String(Object.values(row)[0]))} CASCADE`);
+  for (const name of names) if (name.startsWith(prefix)) await client.execute(`DROP DATABASE ${quote(name)} CASCADE`);
 }
 
 /**
@@ -69,24 +71,28 @@ export async function startLocalHive(options: LocalHiveOptions = {}): Promise<Lo
   const server = shared === undefined ? await startLocalServer(options) : { ...shared, stop: undefined };
   const { engine } = server;
   const prefix = shared && `t${randomBytes(5).toString("hex")}`;
-  const database = (name: string): string => (prefix === undefined ? name : `${prefix}_${name}`);
+  const database = (name: string): string =>
+    prefix === undefined || name.startsWith(prefix) ? name : `${prefix}_${name}`;
 
-  const client = await connect({ url: server.url, connectTimeout: 120_000 }).catch(async (error: unknown) => {
-    await server.stop?.();
-    throw error;
-  });
+  const client = await connect({ url: server.url, databases: database, connectTimeout: 120_000 }).catch(
+    async (error: unknown) => {
+      await server.stop?.();
+      throw error;
+    },
+  );
   const enableTransactions = async (): Promise<void> => {
     for (const setting of TRANSACTION_SETTINGS) await client.execute(`SET ${setting}`);
   };
   const createDatabase = (name: string): Promise<unknown> =>
-    client.execute(`CREATE DATABASE IF NOT EXISTS ${quoteName(database(name))}`);
+    client.execute(`CREATE DATABASE IF NOT EXISTS ${quote(database(name))}`);
 
   // The metastore creates its own tables at first use, and deadlocks if two statements do so at once.
   let loading: Promise<unknown> = Promise.resolve();
-  const load = async (definition: TableDefinition | undefined, rows: readonly unknown[]): Promise<void> => {
-    if (definition === undefined)
-      throw new HqlError(`load needs a table made by table(), but got ${showValue(definition)}.`);
-    const table = localTable(definition, engine);
+  const load = async (target: Target | undefined, rows: readonly unknown[]): Promise<void> => {
+    if (target?.definition === undefined) {
+      throw new HqlError(`load needs a table made by table(), but got ${showValue(target)}.`);
+    }
+    const table = localTable(target.definition, engine);
     if (table.storage?.transactional) await enableTransactions();
     if (table.database !== undefined) await createDatabase(table.database);
     await loadTable(client, engine, table, table.database && database(table.database), rows);
@@ -104,7 +110,7 @@ export async function startLocalHive(options: LocalHiveOptions = {}): Promise<Lo
   try {
     if (options.transactions) await enableTransactions();
     await createDatabase("default");
-    await client.execute(`USE ${quoteName(database("default"))}`);
+    await client.execute(`USE ${quote(database("default"))}`);
     await client.execute(`CREATE TEMPORARY FUNCTION ${ROW_FUNCTION} AS 'typedhql.RowFile'`);
   } catch (error) {
     await client.close().finally(server.stop);
@@ -117,7 +123,7 @@ export async function startLocalHive(options: LocalHiveOptions = {}): Promise<Lo
     databases: database,
     database,
     load: (table, rows) => {
-      const loaded = loading.then(() => load(table?.definition, rows));
+      const loaded = loading.then(() => load(table, rows));
       loading = loaded.catch(() => {});
       return loaded;
     },
