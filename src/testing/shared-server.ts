@@ -25,7 +25,8 @@ export function shareLocalHive(options: LocalServerOptions = {}): () => Promise<
 /** The running server that the environment names, unless these options ask for a different one. */
 export function sharedServer(options: LocalServerOptions): Pick<LocalServer, "engine" | "url"> | undefined {
   const { TYPED_HQL_TEST_URL: url, TYPED_HQL_TEST_ENGINE: engine } = process.env;
-  const custom = options.settings ?? options.jars ?? options.javaHome ?? options.javaOptions;
+  const custom =
+    (options.iceberg || undefined) ?? options.settings ?? options.jars ?? options.javaHome ?? options.javaOptions;
   if (!url || !engine || custom !== undefined || (options.engine ?? engine) !== engine) return undefined;
   return { engine: engine as EngineName, url };
 }
