@@ -3,15 +3,16 @@ import manifest from "../../package.json" with { type: "json" };
 import { addEmit } from "./emit.js";
 import { addGenerate } from "./generate.js";
 import { addInit } from "./init.js";
+import { addRun } from "./run.js";
 import type { AddCommand } from "./shared.js";
 import { type Stream, StreamTerminal } from "./terminal.js";
 
-const COMMANDS: readonly AddCommand[] = [addInit, addGenerate, addEmit];
+const COMMANDS: readonly AddCommand[] = [addInit, addGenerate, addEmit, addRun];
 
 /** What a user can put right is shown as a message; anything else is a fault here, and needs its stack. */
 function describe(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
-  const expected = /^(?:Hql|Hive)Error$/.test(error.name) || "syscall" in error;
+  const expected = /^(?:Hql|Hive|Job)Error$/.test(error.name) || "syscall" in error;
   return expected ? error.message : (error.stack ?? error.message);
 }
 

@@ -1,7 +1,7 @@
 import type { Setting } from "../dialect/setting.js";
 import type { Scalar } from "../plan/expression.js";
+import type { ColumnDefinition } from "../schema/table-definition.js";
 import type { Call } from "./calls.js";
-import type { ServerColumn } from "./decode/columns.js";
 import type { AnyRow } from "./decode/rows.js";
 import { HiveError, messageOf } from "./errors.js";
 import type { Progress, QueryOptions } from "./options.js";
@@ -20,7 +20,7 @@ export interface RunStatement {
   readonly hql: string;
   readonly settings: readonly Setting[];
   /** A query's result columns. */
-  readonly columns?: readonly ServerColumn[] | undefined;
+  readonly columns?: readonly ColumnDefinition[] | undefined;
 }
 
 /** A statement that has finished. */
@@ -147,7 +147,7 @@ export async function runStages(call: Call, stages: readonly Stage[], options: R
     kind,
     hql,
     settings,
-    columns: columns?.map(({ name, type }) => ({ name, type })),
+    columns: columns?.map(({ name, type, nullable }) => ({ name, type, nullable })),
   });
   const failure = (prepared: Prepared, cause: unknown, sent: boolean): JobError =>
     new JobError(described(prepared), finished, cause, { sent, aborted: call.signal.aborted });

@@ -1,13 +1,15 @@
+import { execFile } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import net from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { inspect } from "node:util";
+import { fileURLToPath } from "node:url";
+import { inspect, promisify } from "node:util";
 import { connect } from "typed-hql/client";
 import { describe, expect, test } from "vitest";
 import { targetsOf } from "../../src/client/target.js";
 import { parseUrl } from "../../src/client/url.js";
-import { closedPort, listen, mockServer } from "./mock-server.js";
+import { closedPort, listen, mockServer, NUMBERS } from "./mock-server.js";
 
 const SECRET = "s3cr3t-pass";
 const targets = (url, options = {}) => targetsOf(parseUrl(url), { url, ...options });
@@ -215,3 +217,22 @@ test.each([{ timeout: 0 }, { connectTimeout: Number.POSITIVE_INFINITY }, { maxSe
     expect((await failure({ url: (await mockServer()).url, ...option })).message).toMatch(/must be a whole number/);
   },
 );
+
+test("a process can exit after any failure, and with a client left open", async () => {
+  const dying = () => ({ ...NUMBERS, dropAt: 1000 });
+  const silent = `jdbc:hive2://127.0.0.1:${await listen(net.createServer())}/silent`;
+  const cases = [
+    [`jdbc:hive2://127.0.0.1:${await closedPort()}`, "connection"],
+    [silent, "timeout"],
+    [`${silent};transportMode=http`, "timeout"],
+  ];
+  for (const transport of ["sasl", "http"]) {
+    cases.push([(await mockServer({ transport })).url, "fine"]);
+    cases.push([(await mockServer({ transport, password: "other" })).url, "authentication"]);
+    cases.push([(await mockServer({ transport, answer: dying })).url, "connection"]);
+  }
+  const script = fileURLToPath(new URL("fixtures/leave-open.ts", import.meta.url));
+  const args = ["--import", "jiti/register", script, ...cases.map(([url]) => url)];
+  const { stdout } = await promisify(execFile)(process.execPath, args, { timeout: 120_000 });
+  expect(stdout.trim().split("\n")).toEqual(cases.map(([, ending]) => ending));
+});
