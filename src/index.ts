@@ -1,3 +1,4 @@
+export { type Combined, combine } from "./builder/combine.js";
 export {
   type Creation,
   createDatabase,
@@ -16,13 +17,14 @@ export type { Insert } from "./builder/insert-types.js";
 export { type Job, job } from "./builder/job.js";
 export type { Level, Nullability, Operand } from "./builder/operand.js";
 export type { Narrowed, NarrowedScope, Nullable, NullableScope, Row } from "./builder/outputs.js";
-export type { Branch, Grouped, GroupedBranch, GroupingSets, JoinOptions, MultiInsert, Query } from "./builder/query.js";
+export type { Branch, Grouped, GroupedBranch, GroupingSets, MultiInsert, Query } from "./builder/query.js";
 export { exists, from } from "./builder/query-builder.js";
 export { allColumns, pick } from "./builder/rows.js";
 export type { BranchSelect, Select, Sorted } from "./builder/select.js";
 export type { RowOf, Source, Subquery, Table, TableRow, TableSource, Target } from "./builder/source.js";
 export type { Statement } from "./builder/statement.js";
 export { type TableOptions, table } from "./builder/table.js";
+export type { CrossJoinOptions, JoinOptions } from "./builder/tools/join-options.js";
 export { type Config, defineConfig, type TableConfig } from "./config/config.js";
 export type { DialectName } from "./dialect/dialects.js";
 export type { Setting } from "./dialect/setting.js";

@@ -15,12 +15,13 @@ import { runCallback } from "./callback.js";
 import { ExprBuilder, expr, listOf, nodeOf, predicateOf, queryOf } from "./expr-builder.js";
 import { finish, GroupedBuilder, type Input } from "./grouping.js";
 import { multiInsert } from "./multi-insert.js";
-import type { Exists, From, JoinOptions } from "./query.js";
+import type { Exists, From } from "./query.js";
 import { latestFilter, topFilter } from "./ranking.js";
 import { outputsOf, put, type RowState, rowObject } from "./rows.js";
 import type { SelectBuilder } from "./select-builder.js";
 import { planSource } from "./source-builder.js";
 import type { StatementBuilder } from "./statement.js";
+import { type CrossJoinOptions, type JoinOptions, withOptions } from "./tools/join-options.js";
 
 type Scope = Record<string, object>;
 
@@ -45,10 +46,6 @@ function rowPredicate(callback: unknown, scope: Scope, clause: string): Expressi
   const predicate = traced(runCallback(callback, scope, predicateOf));
   enforce(checkRowLevel(predicate, clause));
   return predicate;
-}
-
-function strategyOf(options: JoinOptions | undefined): Join["strategy"] {
-  return options?.mapJoin === false ? "shuffle" : "auto";
 }
 
 function needsSelect(): never {
@@ -87,12 +84,19 @@ export class QueryBuilder implements Input {
     return predicate === undefined ? [...steps, next] : [...steps, { kind: "filter", predicate }, next];
   }
 
-  private joined(kind: JoinKind, source: Source, callback: unknown, strategy: Join["strategy"]): QueryBuilder {
+  private joined(
+    kind: JoinKind,
+    source: Source,
+    callback: unknown,
+    strategy: Join["strategy"],
+    options?: JoinOptions | CrossJoinOptions,
+  ): QueryBuilder {
     enforce(checkAlias(this, source.range));
     const state = stateOf(source, false);
     const scope = scopeWith(this.scope, state);
     const on = kind === "cross" ? undefined : rowPredicate(callback, scope, "A join's condition");
-    const join: Join = traced({ kind, source, on, strategy });
+    const plain: Join = { kind, source, on, strategy };
+    const join = traced(options === undefined ? plain : withOptions(plain, options, this));
     enforce(checkJoin(this, join));
     if (kind === "right" || kind === "full") {
       const earlier = this.rows.map((each) => ({ ...each, outer: true, notNull: NONE }));
@@ -111,7 +115,7 @@ export class QueryBuilder implements Input {
   }
 
   join(source: unknown, on: unknown, options?: JoinOptions): QueryBuilder {
-    return this.joined("inner", planSource(source), on, strategyOf(options));
+    return this.joined("inner", planSource(source), on, "auto", options);
   }
 
   mapJoin(source: unknown, on: unknown): QueryBuilder {
@@ -119,7 +123,7 @@ export class QueryBuilder implements Input {
   }
 
   leftJoin(source: unknown, on: unknown, options?: JoinOptions): QueryBuilder {
-    return this.joined("left", planSource(source), on, strategyOf(options));
+    return this.joined("left", planSource(source), on, "auto", options);
   }
 
   leftMapJoin(source: unknown, on: unknown): QueryBuilder {
@@ -127,24 +131,24 @@ export class QueryBuilder implements Input {
   }
 
   rightJoin(source: unknown, on: unknown, options?: JoinOptions): QueryBuilder {
-    return this.joined("right", planSource(source), on, strategyOf(options));
+    return this.joined("right", planSource(source), on, "auto", options);
   }
 
   fullJoin(source: unknown, on: unknown, options?: JoinOptions): QueryBuilder {
-    return this.joined("full", planSource(source), on, strategyOf(options));
+    return this.joined("full", planSource(source), on, "auto", options);
   }
 
   semiJoin(source: unknown, on: unknown, options?: JoinOptions): QueryBuilder {
-    return this.joined("semi", planSource(source), on, strategyOf(options));
+    return this.joined("semi", planSource(source), on, "auto", options);
   }
 
   antiJoin(source: unknown, on: unknown, options?: JoinOptions): QueryBuilder {
-    return this.joined("anti", planSource(source), on, strategyOf(options));
+    return this.joined("anti", planSource(source), on, "auto", options);
   }
 
-  crossJoin(source: unknown, reason?: string): QueryBuilder {
+  crossJoin(source: unknown, reason?: string, options?: CrossJoinOptions): QueryBuilder {
     const allowed = reason === undefined ? undefined : waiver("no-cartesian", reason);
-    return this.joined("cross", planSource(source, allowed), undefined, "auto");
+    return this.joined("cross", planSource(source, allowed), undefined, "auto", options);
   }
 
   private lateral(alias: string, callback: unknown, outer: boolean): QueryBuilder {

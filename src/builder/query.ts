@@ -19,15 +19,10 @@ import type {
 import type { BranchSelect, Select } from "./select.js";
 import type { Bounded, Source } from "./source.js";
 import type { Statement } from "./statement.js";
+import type { CrossJoinOptions, JoinOptions } from "./tools/join-options.js";
 
 export type RowValue = Expected<RuleMessage<"not-aggregated">, unknown, "row">;
 export type OneOrMore<T> = T | readonly T[];
-
-/** How one join is run. */
-export interface JoinOptions {
-  /** `false` keeps a small source out of memory, for this join. */
-  readonly mapJoin?: false;
-}
 
 /** For each value of `key`, the row whose `version` is greatest. */
 export interface Latest {
@@ -191,6 +186,7 @@ export interface Query<out S, out Z extends Size = Size, out Only = string> {
       ? Small<Z2, RuleMessage<"no-cartesian">, Joinable<Alias, Row, Z2, Unbounded, Taken>>
       : Joinable<Alias, Row, Z2, Unbounded, Taken>,
     reason?: Reason,
+    options?: CrossJoinOptions,
   ): Query<With<S, Alias, Row>, Z | Z2, never>;
 
   /**

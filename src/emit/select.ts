@@ -39,14 +39,23 @@ function visibleAs(range: Range, context: Context): Visible {
 }
 
 export function hasHint({ steps }: Select): boolean {
-  return steps.some((step) => isJoin(step) && step.strategy !== "auto");
+  return steps.some((step) => isJoin(step) && (step.strategy !== "auto" || step.tactic?.kind === "stream"));
+}
+
+/** Nothing, if the source has since moved into a derived table or its alias needs backticks. */
+function streamHint(range: Range, context: Context): string {
+  let each = context.visible;
+  while (each !== undefined && each.range !== range) each = each.next;
+  return each === undefined || each.alias.startsWith("`") ? "" : `STREAMTABLE(${each.alias}) `;
 }
 
 function printHint({ from, steps }: Select, context: Context): string {
   const onHive = context.dialect.engine === "hive";
   let small = "";
   let shuffled = "";
+  let stream = "";
   for (const step of steps) {
+    if (onHive && isJoin(step) && step.tactic?.kind === "stream") stream = streamHint(step.tactic.range, context);
     if (!isJoin(step) || step.strategy === "auto") continue;
     const held = step.strategy === "shuffle" || step.source.size === "small" ? step.source : (from as Source);
     const { alias } = visibleAs(held.range, context);
@@ -56,8 +65,10 @@ function printHint({ from, steps }: Select, context: Context): string {
     if (onHive && step.strategy === "map") for (const setting of MAP_JOIN) context.set(setting);
   }
   if (onHive && shuffled !== "") context.set(NO_MAP_JOIN);
-  const merge = onHive || shuffled === "" ? "" : `SHUFFLE_MERGE(${shuffled}) `;
-  return small === "" && merge === "" ? "" : ` /*+ ${small && `MAPJOIN(${small}) `}${merge}*/`;
+  const other = onHive || shuffled === "" ? stream : `SHUFFLE_MERGE(${shuffled}) `;
+  return small === "" && other === ""
+    ? ""
+    : ` /*+ ${small && `MAPJOIN(${small})${other && onHive ? "," : ""} `}${other}*/`;
 }
 
 function printGroupKey(key: Expression, context: Context): string {

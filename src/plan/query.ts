@@ -63,6 +63,7 @@ export type JoinTactic =
   /** These literals, perhaps with NULL, are common values of the first key in the rows before the join. */
   | { readonly kind: "salt"; readonly values: readonly Expression[] }
   | { readonly kind: "reduce" }
+  | { readonly kind: "stream"; readonly range: Range }
   | { readonly kind: "slice" | "spread"; readonly count: number };
 
 export interface LateralView {

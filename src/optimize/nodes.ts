@@ -1,0 +1,89 @@
+// The few calls and clauses that rewrites write. Each function here is spelt alike on every dialect.
+
+import { call } from "../plan/calls.js";
+import { type Call, type Column, column, type Expression, type Range } from "../plan/expression.js";
+import { literal } from "../plan/literal.js";
+import { and, caseWhen, widen } from "../plan/operators.js";
+import { derived, type LateralView, type Output, output, type Query, type Source } from "../plan/query.js";
+import { freshName } from "../plan/reshape.js";
+import { sameExpression } from "../plan/traverse.js";
+import { BIGINT, type HiveType, INT, STRING } from "../schema/hive-type.js";
+
+export function int(value: number): Expression {
+  return literal(value, INT);
+}
+
+export const NO_ROWS: Expression = literal(0n, BIGINT);
+
+export function scalar(name: string, args: readonly Expression[], type: HiveType, nullable: boolean): Call {
+  return call({ name, kind: "scalar" }, args, type, nullable);
+}
+
+export function count(...args: Expression[]): Call {
+  return call({ name: "count", kind: "aggregate" }, args, BIGINT, false);
+}
+
+export function aggregate(name: "max" | "sum", value: Expression, type: HiveType = value.type): Call {
+  return call({ name, kind: "aggregate" }, [value], type, true);
+}
+
+export function orElse(value: Expression, fallback: Expression): Expression {
+  return scalar("coalesce", [value, fallback], value.type, fallback.nullable);
+}
+
+/** The value where the condition holds, else NULL. */
+export function onlyIf(condition: Expression | undefined, value: Expression): Expression {
+  return condition === undefined ? value : widen(caseWhen([[condition, value]], undefined), value.type);
+}
+
+export function allOf(terms: readonly Expression[]): Expression | undefined {
+  return terms.length > 1 ? and(terms) : terms[0];
+}
+
+/** A number from 0 to `buckets - 1` that depends on the values alone, so a retried task repeats it. */
+export function bucketOf(values: readonly Expression[], buckets: number): Expression {
+  return scalar("pmod", [scalar("hash", values, INT, false), int(buckets)], INT, false);
+}
+
+/** A lateral view that repeats each row, numbering the copies from 0 to `last`. */
+export function copies(last: Expression, alias: string): { readonly view: LateralView; readonly number: Column } {
+  const blanks = scalar("space", [last], STRING, false);
+  const list = scalar("split", [blanks, literal(" ", STRING)], { kind: "array", element: STRING }, false);
+  const number = { name: "copy_no", type: INT, nullable: false };
+  const columns = [number, { name: "copy_pad", type: STRING, nullable: false }];
+  const explode = call({ name: "posexplode", kind: "table" }, [list], { kind: "struct", fields: columns }, false);
+  const range = { alias };
+  return { view: { kind: "lateral", range, call: explode, columns, outer: false }, number: column(range, number) };
+}
+
+/** Collects the outputs of a derived table while the query that reads it is being written. */
+export class Projection {
+  readonly columns: Output[] = [];
+  readonly range: Range;
+  private readonly taken: Set<string> = new Set();
+
+  constructor(alias: string) {
+    this.range = { alias };
+  }
+
+  /** The column under which the reader finds this expression. One that is already there is reused. */
+  add(expression: Expression, name: string = nameFor(expression), nullable: boolean = expression.nullable): Column {
+    let found = this.columns.find((each) => sameExpression(each.expression, expression));
+    if (found === undefined) {
+      found = output(freshName(name, this.taken), expression);
+      this.columns.push(found);
+    }
+    return column(this.range, found, nullable);
+  }
+
+  source(query: Query): Source {
+    return { ...derived(query, this.range.alias), range: this.range };
+  }
+}
+
+function nameFor(node: Expression): string {
+  if (node.kind === "column" || node.kind === "field") return node.name;
+  if (node.kind !== "call" || node.callee.kind !== "aggregate") return "expr";
+  const [first] = node.args;
+  return `${node.callee.name}_${first === undefined ? "rows" : nameFor(first)}`;
+}
