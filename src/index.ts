@@ -25,6 +25,7 @@ export type { RowOf, Source, Subquery, Table, TableRow, TableSource, Target } fr
 export type { Statement } from "./builder/statement.js";
 export { type TableOptions, table } from "./builder/table.js";
 export type { CrossJoinOptions, JoinOptions } from "./builder/tools/join-options.js";
+export { stagedUnion } from "./builder/tools/staged-union.js";
 export { type Config, defineConfig, type TableConfig } from "./config/config.js";
 export type { DialectName } from "./dialect/dialects.js";
 export type { Setting } from "./dialect/setting.js";

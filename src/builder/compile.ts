@@ -121,13 +121,14 @@ interface Emitted {
   readonly environment: Environment;
 }
 
-function emit(script: Script, options: AnyOptions | undefined): Emitted {
+function emit(script: Script, options: AnyOptions | undefined, oneStatement: boolean = false): Emitted {
   const environment = environmentOf(script, options);
   const { dialect, bindings } = environment;
   const { statements, rewrites } = optimize(script.statements, {
     dialect,
     bindings,
     switches: options?.optimize ?? true,
+    oneStatement,
   });
   const only = statements.length === 1 ? statements[0] : undefined;
   const emitted = only
@@ -137,7 +138,7 @@ function emit(script: Script, options: AnyOptions | undefined): Emitted {
 }
 
 export function toHql(script: Script, options: AnyOptions | undefined): string {
-  const { statements } = emit(script, options);
+  const { statements } = emit(script, options, true);
   const last = statements.at(-1);
   if (last === undefined || statements.length > 1) {
     throw new HqlError(

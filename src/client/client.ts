@@ -131,7 +131,10 @@ export async function connect(options: ConnectOptions): Promise<HiveClient> {
     explain: (what, given = {}) =>
       calls.run(given, async (call) => {
         const plans: string[] = [];
-        for (const stage of stagesOf(what, given, given.params)) {
+        // EXPLAIN creates no table, so no statement may read one that the optimizer would add.
+        const switches = given.optimize ?? options.optimize ?? true;
+        const optimize = switches && { ...(switches !== true && switches), "share-cte": false };
+        for (const stage of stagesOf(what, { ...given, optimize }, given.params)) {
           for (const statement of (await stage.resolve(call)).statements)
             plans.push(...(await planOf(call, statement)));
         }

@@ -7,7 +7,7 @@ export type DialectName = "hive2" | "hive3" | "hive4" | "spark";
 export interface Dialect {
   readonly name: DialectName;
   readonly engine: "hive" | "spark";
-  /** Has LEFT ANTI JOIN. */
+  /** Has LEFT ANTI JOIN. Hive 4 does not parse it, but makes an anti join of the left join that stands in for it. */
   readonly antiJoin: boolean;
   /** Can cast NULL to an array, map or struct. */
   readonly complexCast: boolean;
@@ -18,7 +18,7 @@ export interface Dialect {
 export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
   hive2: { name: "hive2", engine: "hive", antiJoin: false, complexCast: false, zonedTimestamp: false },
   hive3: { name: "hive3", engine: "hive", antiJoin: false, complexCast: false, zonedTimestamp: true },
-  hive4: { name: "hive4", engine: "hive", antiJoin: true, complexCast: true, zonedTimestamp: true },
+  hive4: { name: "hive4", engine: "hive", antiJoin: false, complexCast: true, zonedTimestamp: true },
   spark: { name: "spark", engine: "spark", antiJoin: true, complexCast: true, zonedTimestamp: false },
 };
 

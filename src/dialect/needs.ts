@@ -41,3 +41,6 @@ export const KEEP_INNER_SORT: Setting = required("hive.remove.orderby.in.subquer
 
 /** Hive crashes on a branch that filters on a column which the other branches do not read. */
 export const KEEP_PROJECTIONS: Setting = tuning("hive.optimize.remove.identity.project", "false");
+
+/** Hive 4 tries to store a CTE that has three readers, and crashes on one with a hint, or on MapReduce with any. */
+export const INLINE_CTES: Setting = tuning("hive.optimize.cte.materialize.threshold", "-1");

@@ -43,6 +43,7 @@ export interface Hindsight {
 export interface Cte {
   readonly name: string;
   readonly text: string;
+  readers: number;
 }
 
 /** The state of printing one statement. */

@@ -1,4 +1,4 @@
-import { NOT_STRICT } from "../dialect/needs.js";
+import { INLINE_CTES, NOT_STRICT } from "../dialect/needs.js";
 import { call } from "../plan/calls.js";
 import { type Callee, column, type Expression, has, type Range, Trait } from "../plan/expression.js";
 import { literal } from "../plan/literal.js";
@@ -60,6 +60,7 @@ function cteName(query: Query, wanted: string, context: Context): string {
   const known = context.ctes.get(query);
   if (known !== undefined) {
     usedTwice(query, known.name);
+    if (++known.readers === 3 && context.dialect.name === "hive4") context.set(INLINE_CTES);
     return known.name;
   }
   const { line } = context;
@@ -68,7 +69,7 @@ function cteName(query: Query, wanted: string, context: Context): string {
   context.line = line;
   context.cteNames ??= new Set(context.hindsight?.tableNames);
   const name = quote(freshName(wanted, context.cteNames));
-  context.ctes.set(query, { name, text });
+  context.ctes.set(query, { name, text, readers: 1 });
   return name;
 }
 

@@ -18,7 +18,7 @@ import { pruneColumns } from "./rewrites/prune-columns.js";
 import { pushFilters } from "./rewrites/push-filters.js";
 import { reduceDimension } from "./rewrites/reduce-dimension.js";
 import { saltJoin } from "./rewrites/salt-join.js";
-import { shareCte } from "./rewrites/share-cte.js";
+import { SHARE_CTE, shareCte } from "./rewrites/share-cte.js";
 import { skipNullKeys } from "./rewrites/skip-null-keys.js";
 import { sliceJoin } from "./rewrites/slice-join.js";
 import { splitNullKeys } from "./rewrites/split-null-keys.js";
@@ -51,7 +51,7 @@ const QUERY_REWRITES: readonly QueryRewrite[] = [
   pruneColumns,
 ];
 
-export const REWRITE_NAMES: readonly RewriteName[] = [MERGE_INSERTS, ...QUERY_REWRITES, shareCte].map(
+export const REWRITE_NAMES: readonly RewriteName[] = [MERGE_INSERTS, ...QUERY_REWRITES, SHARE_CTE].map(
   (each) => each.name,
 );
 
@@ -101,8 +101,7 @@ class Pass implements Surroundings {
   }
 
   run(): Query {
-    const result = this.visit(this.root);
-    return has(result, shareCte.needs) && isOn(shareCte, this) ? shareCte.apply(result, this) : result;
+    return this.visit(this.root);
   }
 
   private note(name: RewriteName): void {
@@ -187,5 +186,10 @@ export function optimize(given: readonly Statement[], context: OptimizeContext):
   checkSwitches(context);
   const merged = given.length > 1 && isOn(MERGE_INSERTS, context) ? mergeInserts(given, context.bindings) : given;
   const rewrites: RewriteName[] = merged === given ? [] : [MERGE_INSERTS.name];
-  return { statements: mapList(merged, (statement) => optimizeStatement(statement, context, rewrites)), rewrites };
+  const statements = mapList(merged, (statement) => optimizeStatement(statement, context, rewrites));
+  if (context.oneStatement || !isOn(SHARE_CTE, context)) return { statements, rewrites };
+  const staged = statements.flatMap((each) => (each.kind === "insert" && shareCte(each)) || each);
+  return staged.length === statements.length
+    ? { statements, rewrites }
+    : { statements: staged, rewrites: [...rewrites, SHARE_CTE.name] };
 }

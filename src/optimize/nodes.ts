@@ -28,7 +28,7 @@ export function aggregate(name: "max" | "sum", value: Expression, type: HiveType
 }
 
 export function orElse(value: Expression, fallback: Expression): Expression {
-  return scalar("coalesce", [value, fallback], value.type, fallback.nullable);
+  return value.nullable ? scalar("coalesce", [value, fallback], value.type, fallback.nullable) : value;
 }
 
 /** The value where the condition holds, else NULL. */

@@ -38,6 +38,8 @@ export interface OptimizeContext {
   readonly dialect: Dialect;
   readonly switches: Switches;
   readonly bindings: Bindings;
+  /** The caller can run one statement only, so no rewrite may add another. */
+  readonly oneStatement?: boolean;
 }
 
 /** What a rewrite may know of the statement around the query. */

@@ -1,7 +1,7 @@
 import { call } from "../../plan/calls.js";
-import { type Call, type Expression, has, NONE, Trait } from "../../plan/expression.js";
+import { type Call, column, type Expression, has, Trait } from "../../plan/expression.js";
 import { TRUE } from "../../plan/literal.js";
-import { and, both, caseWhen, compare, or, widen } from "../../plan/operators.js";
+import { both, compare, or, widen } from "../../plan/operators.js";
 import {
   type Output,
   type Query,
@@ -11,13 +11,13 @@ import {
   select,
   setOperation,
 } from "../../plan/query.js";
-import { hasTail } from "../../plan/reshape.js";
+import { freshName, hasTail } from "../../plan/reshape.js";
 import { sameExpression } from "../../plan/traverse.js";
-import { isComplex } from "../../schema/hive-type.js";
-import { copies, count, int, NO_ROWS, onlyIf, Projection } from "../nodes.js";
+import { BOOLEAN, isComplex } from "../../schema/hive-type.js";
+import { count, int, NO_ROWS, onlyIf, Projection } from "../nodes.js";
 import { EVERY_DIALECT, type QueryRewrite } from "../rewrite.js";
 import { groupAlike, moved, sameRows } from "../scans.js";
-import { hasWindow, outputNamed } from "../scope.js";
+import { hasWindow, outputNamed, passThrough } from "../scope.js";
 import { aggregatesOf, canStage, isBuiltIn, overGroups } from "../stages.js";
 
 type Branch = Select & { readonly from: Source; readonly groupBy: readonly Expression[] };
@@ -45,48 +45,55 @@ function sameGroups(a: Branch, b: Branch): boolean {
   return a.groupBy.every((key, i) => sameExpression(key, moved(b.groupBy[i] as Expression, b.from, a.from)));
 }
 
-/** One aggregation computes the measures of every branch; each of its rows is then repeated once for each branch. */
+/** A branch's output row over the shared aggregation, and whether the branch has that row. */
+function rowOf(branch: Branch, from: Source, union: SetOperation, stage: Projection): Expression[] {
+  const here = (node: Expression): Expression => moved(node, branch.from, from);
+  const filter = branch.where && here(branch.where);
+  const measure = (node: Expression): Expression => {
+    const { callee, args, type, nullable } = here(node) as Call;
+    return stage.add(
+      call(callee, filter === undefined ? args : [onlyIf(filter, args[0] ?? TRUE)], type, nullable),
+      callee.name,
+    );
+  };
+  const redirect = overGroups(branch, (key) => stage.add(here(key)), measure);
+  const values = union.columns.map(({ name, type }) =>
+    widen(redirect((outputNamed(branch, name) as Output).expression), type),
+  );
+  // A branch has a group only where one of its own rows fell.
+  const hasRows =
+    branch.groupBy.length > 0 && filter !== undefined ? compare(">", measure(count()), NO_ROWS) : undefined;
+  return [...values, both(hasRows, branch.having && redirect(branch.having)) ?? TRUE];
+}
+
+/**
+ * One aggregation computes the measures of every branch, and `stack` turns each of its rows into one for each branch.
+ * All outputs come from `stack`: Hive gets a filter wrong that mixes a lateral view's columns with the source's.
+ */
 function folded(branches: readonly [Branch, ...Branch[]], union: SetOperation): Select {
   const [{ from, groupBy }] = branches;
   const stage = new Projection("measures");
-  const { view, number } = copies(int(branches.length - 1), "branch");
-  const parts = branches.map((branch, i) => {
-    const here = (node: Expression): Expression => moved(node, branch.from, from);
-    const filter = branch.where && here(branch.where);
-    const measure = (node: Expression): Expression => {
-      const { callee, args, type, nullable } = here(node) as Call;
-      return stage.add(
-        call(callee, filter === undefined ? args : [onlyIf(filter, args[0] ?? TRUE)], type, nullable),
-        `${callee.name}_${i + 1}`,
-      );
-    };
-    const redirect = overGroups(branch, (key) => stage.add(here(key)), measure);
-    // A branch has a group only where one of its own rows fell.
-    const hasRows = groupBy.length > 0 && filter !== undefined ? compare(">", measure(count()), NO_ROWS) : undefined;
-    const present = both(hasRows, branch.having && redirect(branch.having));
-    return { branch, filter, redirect, present, chosen: compare("=", number, int(i)) };
-  });
-  const columns = union.columns.map(({ name, type, nullable }) => {
-    const cases = parts.map(
-      ({ branch, redirect, chosen }) =>
-        [chosen, widen(redirect((outputNamed(branch, name) as Output).expression), type)] as const,
-    );
-    const [, first] = cases[0] as (typeof cases)[number];
-    const expression = cases.every(([, value]) => sameExpression(value, first))
-      ? first
-      : widen(caseWhen(cases, undefined), type);
-    return { name, type, nullable, expression };
-  });
-  const filters = parts.flatMap(({ filter }) => filter ?? []);
-  const where = filters.length === parts.length ? or(filters) : undefined;
-  const kept = parts.some((part) => part.present)
-    ? or(parts.map(({ chosen, present }) => and([chosen, ...(present ? [present] : NONE)])))
-    : undefined;
+  const rows = branches.map((branch) => rowOf(branch, from, union, stage));
+  const filters = branches.flatMap((branch) => (branch.where ? moved(branch.where, branch.from, from) : []));
+  const where = filters.length === branches.length ? or(filters) : undefined;
+
+  const name = freshName("present", new Set(union.columns.map((each) => each.name.toLowerCase())));
+  const present = { name, type: BOOLEAN, nullable: true };
+  const always = rows.every((row) => row.at(-1) === TRUE);
+  const columns = always ? union.columns : [...union.columns, present];
+  const cells = rows.flatMap((row) => row.slice(0, columns.length));
+  const stack = call(
+    { name: "stack", kind: "table" },
+    [int(rows.length), ...cells],
+    { kind: "struct", fields: columns },
+    false,
+  );
+  const range = { alias: "branch" };
   return select({
     from: stage.source(select({ from, where, groupBy, columns: stage.columns })),
-    steps: [view],
-    where: kept,
-    columns,
+    steps: [{ kind: "lateral", range, call: stack, columns, outer: false }],
+    where: always ? undefined : column(range, present),
+    columns: passThrough(range, union.columns),
   });
 }
 

@@ -1,7 +1,7 @@
 import { has, Trait } from "../../plan/expression.js";
 import { type Output, type Query, type Select, select, setOperation } from "../../plan/query.js";
 import { mapSources, visitExpression } from "../../plan/traverse.js";
-import { EVERY_DIALECT, type QueryRewrite, type Surroundings } from "../rewrite.js";
+import { EVERY_DIALECT, type QueryRewrite } from "../rewrite.js";
 import { namesRead } from "../scope.js";
 
 function sortedOn({ orderBy, sortBy, distributeBy }: Select): Set<string> {
@@ -13,10 +13,10 @@ function sortedOn({ orderBy, sortBy, distributeBy }: Select): Set<string> {
 }
 
 /** The query with only the columns of these lower-case names, and any that its own rows depend on. */
-function narrowed(query: Query, wanted: ReadonlySet<string>, surroundings: Surroundings): Query {
-  if (surroundings.isShared(query)) return query;
+export function narrowed(query: Query, wanted: ReadonlySet<string>, isShared: (query: Query) => boolean): Query {
+  if (isShared(query)) return query;
   if (query.kind === "setOperation" && query.operator === "UNION ALL") {
-    const branches = query.branches.map((branch) => narrowed(branch, wanted, surroundings));
+    const branches = query.branches.map((branch) => narrowed(branch, wanted, isShared));
     const exact = branches.every((branch) => branch.columns.length === wanted.size);
     return exact ? setOperation(query.operator, branches as [Query, ...Query[]]) : query;
   }
@@ -43,7 +43,9 @@ export const pruneColumns: QueryRewrite = {
       const read = namesRead(query, source.range);
       if (read.size === columns.length) return source;
       const names = read.size > 0 ? [...read] : columns.slice(0, 1).map((each) => each.name);
-      const relation = narrowed(source.relation, new Set(names.map((name) => name.toLowerCase())), surroundings);
+      const relation = narrowed(source.relation, new Set(names.map((name) => name.toLowerCase())), (each) =>
+        surroundings.isShared(each),
+      );
       return relation === source.relation ? source : { ...source, relation };
     });
   },

@@ -1,34 +1,78 @@
-import { has, Trait } from "../../plan/expression.js";
-import type { Query } from "../../plan/query.js";
-import { allScans } from "../../plan/traverse.js";
-import { typeText } from "../../schema/hive-type.js";
-import { HIVE, type QueryRewrite, tuning } from "../rewrite.js";
-import { sharedUnder } from "../scope.js";
+import { type Expression, has, isOperation, Trait } from "../../plan/expression.js";
+import { conjuncts } from "../../plan/operators.js";
+import { inputSize, type Query, type Select, type Source, sourcesOf } from "../../plan/query.js";
+import { hasTail } from "../../plan/reshape.js";
+import type { Insert, Statement } from "../../plan/statement.js";
+import { allQueries, mapChildQueries } from "../../plan/traverse.js";
+import { HIVE, type Switchable } from "../rewrite.js";
+import { freeColumns, namesRead, outputNamed, sharedUnder, soleRange } from "../scope.js";
+import { isStorable, type Staged, staged } from "../staging.js";
+import { narrowed } from "./prune-columns.js";
 
-const MATERIALIZE = tuning({ "hive.optimize.cte.materialize.threshold": "2" });
-const ON_HIVE_4 = [...MATERIALIZE, ...tuning({ "hive.optimize.cte.materialize.full.aggregate.only": "false" })];
+/** Spark reuses the shuffle by itself. */
+export const SHARE_CTE: Switchable = { name: "share-cte", dialects: HIVE };
 
-/** It shuffles a large table, and its columns can be stored. */
-function isWorthStoring(query: Query): boolean {
-  if (!has(query, Trait.grouping | Trait.distinct) || has(query, Trait.volatile | Trait.subquery)) return false;
-  if (query.columns.some((each) => /void|interval/.test(typeText(each.type)))) return false;
-  return allScans([query]).some((source) => source.size === "large");
+interface Reader {
+  readonly query: Select;
+  readonly source: Source;
+}
+
+/** Hive would apply such a filter before the grouping, where it may skip most of the work. */
+function filtersKeys({ query, source }: Reader, shared: Select): boolean {
+  const onKeys = (term: Expression): boolean =>
+    freeColumns(term).every(
+      ({ name }) => !has(outputNamed(shared, name)?.expression ?? term, Trait.aggregate | Trait.window),
+    );
+  return [...conjuncts(source.filter), ...conjuncts(query.where)].some(
+    (term) => soleRange(term) === source.range && !isOperation(term, "isNotNull") && onKeys(term),
+  );
+}
+
+function isCostly(query: Query): query is Select {
+  if (query.kind !== "select" || (query.groupBy === undefined && !query.distinct) || hasTail(query)) return false;
+  return inputSize(query) === "large" && !has(query, Trait.volatile) && isStorable(query);
 }
 
 /**
- * Hive computes a CTE anew for each reader unless told to store it. The setting covers all the CTEs of a statement
- * that have several readers, so it is used only when each of them is costly.
+ * Hive computes a CTE anew for each reader, and its setting to store one crashes Hive 4 on MapReduce. So an insert
+ * first puts each grouping of large input that it reads twice into a temporary table. `undefined` if there is none.
  */
-export const shareCte: QueryRewrite = {
-  name: "share-cte",
-  dialects: HIVE,
-  needs: Trait.derivedTable,
-  apply(query, surroundings) {
-    if (!has(query, Trait.grouping | Trait.distinct) || !has(query, Trait.join | Trait.setOperation)) return query;
-    const shared = [...sharedUnder(query)];
-    if (shared.length > 0 && shared.every(isWorthStoring)) {
-      surroundings.tune("share-cte", surroundings.dialect.name === "hive4" ? ON_HIVE_4 : MATERIALIZE);
+export function shareCte(insert: Insert & Pick<Statement, "settings">): Statement[] | undefined {
+  const root = insert.query;
+  if (!has(root, Trait.grouping | Trait.distinct) || !has(root, Trait.join | Trait.setOperation)) return undefined;
+  const shared = sharedUnder(root);
+  if (shared.size === 0) return undefined;
+  const queries = allQueries([root]);
+  const readers = new Map<object, Reader[]>([...shared].map((query) => [query, []]));
+  for (const query of queries) {
+    if (query.kind === "select")
+      for (const source of sourcesOf(query)) readers.get(source.relation)?.push({ query, source });
+  }
+  const branches = new Set(
+    queries.flatMap((query) =>
+      query.kind === "setOperation" ? query.branches : query.kind === "transform" ? query.input : [],
+    ),
+  );
+  const stages: Staged[] = [];
+  const done = new Map<Query, Query>();
+  for (const query of queries) {
+    let result = mapChildQueries(query, (child) => done.get(child) as Query);
+    const own = readers.get(query);
+    if (own !== undefined && isCostly(query) && !own.some((reader) => filtersKeys(reader, query))) {
+      const names = own.flatMap((reader) => [...namesRead(reader.query, reader.source.range)]);
+      if (names.length > 0 && !branches.has(query))
+        result = narrowed(result, new Set(names.map((name) => name.toLowerCase())), () => false);
+      const name = `typed_hql_shared_${stages.length + 1}`;
+      const stage = staged(result, { name, beside: insert.table, temporary: true, settings: insert.settings });
+      stages.push(stage);
+      result = stage.read;
     }
-    return query;
-  },
-};
+    done.set(query, result);
+  }
+  if (stages.length === 0) return undefined;
+  return [
+    ...stages.flatMap(({ create }) => create),
+    { ...insert, query: done.get(root) as Query },
+    ...stages.map(({ drop }) => drop),
+  ];
+}

@@ -27,10 +27,6 @@ import { asCompared, correlationOf, equality, type Keyed, keyed, type Outer, onl
 /** Hive and Spark both give NULL, or stop the query. */
 const ASSERT = { name: "assert_true", kind: "scalar", volatile: true } as const;
 
-function isTrue(predicate: Expression): Expression {
-  return predicate.nullable ? orElse(predicate, FALSE) : predicate;
-}
-
 /** Gives one row for each outer row, or none if its HAVING fails. */
 function isOneRow(query: Query): query is Select {
   if (query.kind !== "select" || query.groupingSets !== undefined || hasWindow(query) || query.limit === 0)
@@ -125,7 +121,7 @@ export class SubqueryJoins {
           : form === "exists"
             ? TRUE
             : compare("=", value as Expression, result);
-      return this.lower(form === "scalar" || present === undefined ? answer : and([isTrue(present), answer]));
+      return this.lower(form === "scalar" || present === undefined ? answer : and([orElse(present, FALSE), answer]));
     }
     if (
       form !== "scalar" &&
@@ -206,7 +202,9 @@ export class SubqueryJoins {
     const given = rows.columns.map((each) => each.expression);
     const groupBy = given.slice(given.length - keys.length);
     const terms = keys.map((key, i) => equality({ ...key, right: stage.add(groupBy[i] as Expression) }));
-    const results = outputs(given[0] as Expression).map((each) => stage.add(each, undefined, true));
+    const results = outputs(given[0] as Expression).map((each) =>
+      stage.add(each, undefined, each.nullable || keys.length > 0 || member !== undefined),
+    );
     if (member !== undefined) terms.push(compare("=", member, results[0] as Expression));
     const grouped = stage.columns.map((each) => each.expression).filter((each) => !has(each, Trait.aggregate));
     this.join("left", stage.source(select({ ...rows, columns: stage.columns, groupBy: grouped })), terms);

@@ -264,6 +264,13 @@ class Generator {
     return chance(0.12) ? query.orderBy((row) => NAMES.map((name) => row[name])).limit(1 + below(5)) : query;
   }
 
+  /** Joins one grouping with itself. */
+  againstItself(input) {
+    const totals = this.aggregated(input, { key: "k", distinct: false }, false);
+    const query = from(totals.as("a")).leftJoin(totals.as("b"), ({ a, b }) => a.j.eq(b.k));
+    return this.selected({ query, aliases: ["a", "b"] }, false);
+  }
+
   /** Inserts that mostly share their input, and now and then read or write what another writes. */
   inserts() {
     const { chance, pick, times } = this.dice;
@@ -278,7 +285,9 @@ class Generator {
       const input = shared ?? this.slice(read);
       const free = targets.filter((each) => each !== read);
       const target = chance(0.7) ? free[i % free.length] : pick(free);
-      return this.output(input, false)[chance(0.75) ? "insertOverwrite" : "insertInto"](target);
+      return (chance(0.1) ? this.againstItself(input) : this.output(input, false))[
+        chance(0.75) ? "insertOverwrite" : "insertInto"
+      ](target);
     });
   }
 }
