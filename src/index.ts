@@ -1,4 +1,5 @@
 export { type Combined, combine } from "./builder/combine.js";
+export { deleteFrom, mergeInto, update } from "./builder/commands/change.js";
 export {
   type Creation,
   createDatabase,
@@ -7,7 +8,14 @@ export {
   createView,
   drop,
 } from "./builder/commands/create.js";
+export { type ExportOptions, exportTo } from "./builder/commands/export.js";
+export { addPartition, analyze, dropPartition, loadData, repair, truncate } from "./builder/commands/maintain.js";
 export { type Path, path } from "./builder/commands/path.js";
+export { rawStatement } from "./builder/commands/raw.js";
+export { type SiteSettings, siteSettings } from "./builder/commands/settings.js";
+export type { StreamingScript } from "./builder/commands/transform.js";
+export { appendByOverwrite, upsert } from "./builder/commands/upsert.js";
+export { values } from "./builder/commands/values.js";
 export { type Compiled, type CompileOptions, compile, type Lookup } from "./builder/compile.js";
 export { type Case, lit, raw, when } from "./builder/constructors.js";
 export type { Aggregate, Expr, SortKey, TableFunction, WindowFunction, WindowSpec } from "./builder/expr.js";
@@ -22,13 +30,15 @@ export { exists, from } from "./builder/query-builder.js";
 export { allColumns, pick } from "./builder/rows.js";
 export type { BranchSelect, Select, Sorted } from "./builder/select.js";
 export type { RowOf, Source, Subquery, Table, TableRow, TableSource, Target } from "./builder/source.js";
-export type { Statement } from "./builder/statement.js";
+export type { Statement, Tuned } from "./builder/statement.js";
 export { type TableOptions, table } from "./builder/table.js";
 export type { CrossJoinOptions, JoinOptions } from "./builder/tools/join-options.js";
 export { stagedUnion } from "./builder/tools/staged-union.js";
 export { type Config, defineConfig, type TableConfig } from "./config/config.js";
 export type { DialectName } from "./dialect/dialects.js";
 export type { Setting } from "./dialect/setting.js";
+export { presets } from "./dialect/settings/presets.js";
+export type { Settings } from "./dialect/settings/typed.js";
 export type { CompiledStatement } from "./emit/statement.js";
 export type { RewriteName } from "./optimize/index.js";
 export type { RuleName, Waiver } from "./plan/rules.js";

@@ -1,6 +1,7 @@
 // The one place where the builder meets the optimizer and the emitter.
 
 import { type DialectName, dialectNamed } from "../dialect/dialects.js";
+import { stepsFor } from "../emit/commands/steps.js";
 import { databaseOf, variableText } from "../emit/constant.js";
 import type { Environment } from "../emit/context.js";
 import { printScript } from "../emit/script.js";
@@ -130,10 +131,9 @@ function emit(script: Script, options: AnyOptions | undefined, oneStatement: boo
     switches: options?.optimize ?? true,
     oneStatement,
   });
-  const only = statements.length === 1 ? statements[0] : undefined;
-  const emitted = only
-    ? emitStatement(only, environment)
-    : statements.flatMap((each) => emitStatement(each, environment));
+  const steps = stepsFor(statements, dialect);
+  const only = steps.length === 1 ? steps[0] : undefined;
+  const emitted = only ? emitStatement(only, environment) : steps.flatMap((each) => emitStatement(each, environment));
   return { statements: emitted, rewrites, environment };
 }
 

@@ -140,7 +140,7 @@ export function raw<T, N, L extends "row" | "aggregate" = "row">(
 }
 
 /** A value inside a quote or a comment would lose its escaping. */
-function checkFragment(parts: readonly string[]): void {
+export function checkFragment(parts: readonly string[]): void {
   for (const part of parts) {
     const outsideQuotes = part.replace(/'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`[^`]*`/gs, "");
     const [found] = /['"`;]|--|\/\*/.exec(outsideQuotes) ?? [];

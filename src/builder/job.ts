@@ -1,3 +1,4 @@
+import type { Setting } from "../dialect/setting.js";
 import { type Parameter, parameter } from "../plan/expression.js";
 import type { Script, Statement as StatementNode } from "../plan/statement.js";
 import { hiveTypeOf } from "../schema/column-type.js";
@@ -5,6 +6,7 @@ import { HqlError, showValue } from "../schema/error.js";
 import { isComplex } from "../schema/hive-type.js";
 import { ownNames } from "../schema/names.js";
 import type { InputOf } from "../schema/type-tags.js";
+import { type SettingsList, settingsOf, tuned } from "./commands/settings.js";
 import { type CompileOptions, scriptOf, toScript, variablesOf } from "./compile.js";
 import type { Expr } from "./expr.js";
 import type { ScansOnce } from "./insert-types.js";
@@ -34,6 +36,11 @@ export interface Job<in Params = never> {
    * @example cityRevenue.variables({ day: "2031-03-01" }) // { day: "2031-03-01", day_minus_6_days: "2031-02-23" }
    */
   variables(params: Params, options?: Omit<CompileOptions, "params">): Record<string, string>;
+  /**
+   * Settings for every statement. A statement's own win.
+   * @example backfill.withSettings(presets.dynamicPartitions(2_500))
+   */
+  withSettings(...settings: SettingsList): Job<Params>;
 }
 
 /** Marks a job for tools, which may have loaded another copy of this library than the job did. */
@@ -42,10 +49,23 @@ export const JOB: unique symbol = Symbol.for("typed-hql.job");
 class JobBuilder {
   readonly [JOB] = true;
 
-  constructor(readonly script: Script) {}
+  readonly script: Script;
+
+  constructor(
+    private readonly plain: Script,
+    private readonly settings: readonly Setting[] = [],
+  ) {
+    const statements =
+      settings.length === 0 ? plain.statements : plain.statements.map((each) => tuned(each, settings, []));
+    this.script = { ...plain, statements };
+  }
 
   toHql(options?: CompileOptions<object>): string {
     return toScript(this.script, options);
+  }
+
+  withSettings(...list: unknown[]): JobBuilder {
+    return new JobBuilder(this.plain, [...this.settings, ...settingsOf(list)]);
   }
 
   variables(params: object, options?: CompileOptions): Record<string, string> {

@@ -6,6 +6,7 @@ import type { Insert, MultiInsert } from "../plan/statement.js";
 import { expressionsOf, mapExpressions } from "../plan/traverse.js";
 import { HqlError } from "../schema/error.js";
 import { qualifiedName } from "../schema/table-definition.js";
+import { tuned } from "./commands/settings.js";
 import type { Input } from "./grouping.js";
 import { keepRanked } from "./ranking.js";
 import { InsertBuilder, StatementBuilder } from "./statement.js";
@@ -43,5 +44,6 @@ export function multiInsert(input: Input, rows: object, callback: unknown): Stat
     return inherit(insert, { ...insert, query });
   });
   const statement: MultiInsert = traced({ kind: "multiInsert", source, branches });
-  return new StatementBuilder([statement]);
+  const settings = given.flatMap((each: InsertBuilder) => each.insert.settings ?? []);
+  return new StatementBuilder([settings.length === 0 ? statement : tuned(statement, [], settings)]);
 }

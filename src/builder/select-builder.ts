@@ -22,6 +22,7 @@ import { HqlError, showValue } from "../schema/error.js";
 import { checkName } from "../schema/names.js";
 import { qualifiedName } from "../schema/table-definition.js";
 import { runCallback } from "./callback.js";
+import { transformOf } from "./commands/transform.js";
 import { type ExprBuilder, expr, listOf, orderingOf, predicateOf, queryOf } from "./expr-builder.js";
 import { staticPartition } from "./partition-spec.js";
 import { keepRanked, latestFilter, topFilter } from "./ranking.js";
@@ -167,6 +168,10 @@ export class SelectBuilder extends Runnable {
 
   scalar(): ExprBuilder {
     return expr(subquery("scalar", this.query));
+  }
+
+  transform(script: never): SelectBuilder {
+    return new SelectBuilder(traced(transformOf(this.query, script)));
   }
 
   private combine(operator: SetOperator, other: unknown): SelectBuilder {

@@ -2,12 +2,13 @@
 
 import type { RuleMessage } from "../plan/rules.js";
 import type { Size } from "../schema/table-definition.js";
+import type { StreamingScript } from "./commands/transform.js";
 import type { Expr, SortKey } from "./expr.js";
 import type { Insertable } from "./insert-types.js";
 import type { Operand, Refused, RowPredicate } from "./operand.js";
 import type { Alike, United } from "./outputs.js";
 import type { Latest, OneOrMore, Ranking, RowValue } from "./query.js";
-import type { Subquery } from "./source.js";
+import type { ColumnTypes, Subquery } from "./source.js";
 import type { Statement } from "./statement.js";
 
 type SortKeys<Row> = (row: Row) => OneOrMore<SortKey<"row"> | RowValue>;
@@ -21,6 +22,11 @@ type Modest<N extends number> =
     : number extends N
       ? false
       : true;
+
+/** Declared column types as an output row. */
+export type Declared<C extends ColumnTypes> = {
+  readonly [Name in keyof C]: Expr<C[Name]["~type"], C[Name]["~null"], "row">;
+} & {};
 
 interface Selected<out Row, out Z> {
   readonly "~columns": Row;
@@ -97,6 +103,11 @@ export interface Select<out Row, out Z extends Size = Size, out Only = string> e
    * @example o.amount.gt(average.scalar())
    */
   scalar<R>(this: { readonly "~columns": R }): Expr<R[keyof R] extends Operand<infer T> ? T : never, null, never>;
+  /**
+   * Pipes the rows through a script, as tab-separated lines in the select's order. `distributeBy` and `sortBy` hold.
+   * @example events.transform({ command: "python3 runs.py", files: ["runs.py"], columns: { n: t.int } })
+   */
+  transform<C extends ColumnTypes>(script: StreamingScript<C>): Select<Declared<C>, Z, Only>;
 
   /**
    * The rows of both. Columns match by name, and widen to a type that holds both.

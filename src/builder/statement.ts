@@ -2,6 +2,7 @@ import type { Setting } from "../dialect/setting.js";
 import { traced } from "../plan/origin.js";
 import { type Waiver, waiver } from "../plan/rules.js";
 import type { Insert, Script, Statement as StatementNode } from "../plan/statement.js";
+import { type SettingsList, settingsOf, tuned } from "./commands/settings.js";
 import { type CompileOptions, toHql, toScript } from "./compile.js";
 
 /**
@@ -23,7 +24,16 @@ export interface Statement {
    * @example insert.toScript()
    */
   toScript(options?: CompileOptions): string;
+  /**
+   * Settings for this statement alone. They come last: the result runs, but takes no more clauses.
+   * @example insert.withSettings({ "tez.queue.name": "etl" }, presets.mergeSmallFiles())
+   */
+  withSettings<Self>(this: Self, ...settings: SettingsList): Tuned<Self>;
 }
+
+/** A statement with settings. It keeps what a client or a job needs to know of it. */
+export type Tuned<Self> = Statement &
+  Pick<Self, keyof Self & ("~columns" | "~writes" | "~scans" | "separateScan" | "table")>;
 
 /** The run-time side of {@link Statement}. */
 export abstract class Runnable {
@@ -35,6 +45,11 @@ export abstract class Runnable {
 
   toScript(options?: CompileOptions): string {
     return toScript(this.script, options);
+  }
+
+  withSettings(...list: unknown[]): StatementBuilder {
+    const settings = settingsOf(list);
+    return new StatementBuilder(this.script.statements.map((each) => tuned(each, [], settings)));
   }
 }
 
@@ -51,6 +66,10 @@ export class StatementBuilder extends Runnable {
 export class InsertBuilder extends StatementBuilder {
   constructor(readonly insert: Insert & { readonly settings?: readonly Setting[] }) {
     super([insert]);
+  }
+
+  override withSettings(...list: unknown[]): InsertBuilder {
+    return new InsertBuilder(tuned(this.insert, [], settingsOf(list)));
   }
 
   separateScan(reason: string): InsertBuilder {

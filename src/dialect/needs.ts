@@ -44,3 +44,9 @@ export const KEEP_PROJECTIONS: Setting = tuning("hive.optimize.remove.identity.p
 
 /** Hive 4 tries to store a CTE that has three readers, and crashes on one with a hint, or on MapReduce with any. */
 export const INLINE_CTES: Setting = tuning("hive.optimize.cte.materialize.threshold", "-1");
+
+/** Has Spark write a Hive table with Hive's own writer, which can overwrite what the query reads. */
+export const OWN_WRITER: readonly Setting[] = [
+  required("spark.sql.hive.convertMetastoreOrc", "false"),
+  required("spark.sql.hive.convertMetastoreParquet", "false"),
+];

@@ -1,5 +1,6 @@
 import type { Dialect } from "../dialect/dialects.js";
 import type { Setting } from "../dialect/setting.js";
+import type { Path } from "../plan/commands.js";
 import type { Bindings } from "../plan/constants.js";
 import type { Callee, Expression, Range } from "../plan/expression.js";
 import type { Query } from "../plan/query.js";
@@ -60,7 +61,9 @@ export class Context {
   settings: Setting[] | undefined = undefined;
   /** User functions and script files, to register before the statement. */
   functions: Set<Callee> | undefined = undefined;
-  files: Expression[] | undefined = undefined;
+  files: Path[] | undefined = undefined;
+  /** What each check on the rows means when it fails. */
+  failures: string[] | undefined = undefined;
   stopsCostOptimizer: boolean = false;
   needsCostOptimizer: boolean = false;
   /** For a statement that can have no WITH clause. */

@@ -31,6 +31,7 @@ export function printList(nodes: readonly Expression[], context: Context): strin
 
 function printBareCall(node: Call, context: Context): string {
   const { callee, args, distinct } = node;
+  if (callee.failure !== undefined) context.failures = [...(context.failures ?? []), callee.failure];
   if (callee.implementation !== undefined) {
     context.functions ??= new Set();
     context.functions.add(callee);

@@ -1,3 +1,4 @@
+import { unsupported } from "../dialect/dialects.js";
 import { ALL_DYNAMIC, ALL_DYNAMIC_BY_DEFAULT, KEEP_PROJECTIONS, OVERWRITE_BY_VALUE } from "../dialect/needs.js";
 import { evaluate } from "../plan/constants.js";
 import type { Expression } from "../plan/expression.js";
@@ -8,6 +9,7 @@ import { type Insert, insertColumns, type MultiInsert, type PartitionValue } fro
 import { visitExpression } from "../plan/traverse.js";
 import { HqlError, showValue } from "../schema/error.js";
 import { isIceberg, qualifiedName, type TableDefinition } from "../schema/table-definition.js";
+import { checked, fitsText, namesPartition, textFormatOf } from "./commands/guards.js";
 import { constantText, printTableName } from "./constant.js";
 import type { Context } from "./context.js";
 import { lower } from "./lower.js";
@@ -34,9 +36,15 @@ function withConstants(query: Query, constants: readonly PartitionValue[]): Quer
 }
 
 /** The INSERT line, and the query with its columns in the order that the line binds them. */
-function insertHead(insert: Insert, context: Context): [head: string, query: Query] {
+function insertHead(insert: Insert, context: Context, isBranch: boolean): [head: string, query: Query] {
   const { table, overwrite } = insert;
   const { dialect } = context;
+  if (overwrite && dialect.name === "hive2" && table.storage?.transactional) {
+    throw unsupported("INSERT OVERWRITE of an ACID table", dialect, "Use deleteFrom and insertInto, or mergeInto.");
+  }
+  if (overwrite && isIceberg(table) && (dialect.name === "hive2" || dialect.name === "hive3")) {
+    throw unsupported("INSERT OVERWRITE of an Iceberg table", dialect, "Use insertInto, or Hive 4 or Spark.");
+  }
   // A static key cannot follow a dynamic one, and Iceberg has no PARTITION clause: such values become columns.
   const partition = isIceberg(table) ? [] : insert.partition.filter(({ key }, i) => table.partitions[i] === key);
   const dynamic = table.partitions.slice(partition.length);
@@ -51,11 +59,16 @@ function insertHead(insert: Insert, context: Context): [head: string, query: Que
   if (byValue && overwrite && dialect.engine === "spark") context.set(OVERWRITE_BY_VALUE);
   const query = withConstants(insert.query, insert.partition.slice(partition.length));
   const head = `INSERT ${overwrite ? "OVERWRITE" : "INTO"} TABLE ${printTableName(table, context)}${clause}`;
-  return [head, conform(query, insertColumns({ table, partition }))];
+  const rows = conform(query, insertColumns({ table, partition }));
+  const text = textFormatOf(table.storage);
+  if (text === undefined && (dynamic.length === 0 || isIceberg(table))) return [head, rows];
+  const ofColumn = text && fitsText(text, `the text table ${table.name}`, context);
+  const ofKey = namesPartition(table.name, context);
+  return [head, checked(rows, (at) => (at < table.columns.length ? ofColumn : ofKey), isBranch)];
 }
 
 export function printInsert(insert: Insert, context: Context): string {
-  const [head, query] = insertHead(insert, context);
+  const [head, query] = insertHead(insert, context, false);
   return `${head}\n${printQuery(query, context)}`;
 }
 
@@ -97,7 +110,7 @@ function checkTargets(branches: readonly Insert[], context: Context): void {
 export function printMultiInsert({ source, branches }: MultiInsert, context: Context): string {
   checkTargets(branches, context);
   const parts = branches.map((branch) => {
-    const [head, query] = insertHead(branch, context);
+    const [head, query] = insertHead(branch, context, true);
     return { head, query: lower(query as Select, context.dialect) };
   });
   // Straight from a table, one branch's partition filter would hide rows from the others; a subquery prevents that.

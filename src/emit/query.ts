@@ -1,12 +1,13 @@
 import { KEEP_INNER_SORT } from "../dialect/needs.js";
-import { derived, type Query, type SetOperation, type Transform, type Values } from "../plan/query.js";
+import type { Query, SetOperation, Source, Transform, Values } from "../plan/query.js";
 import { conform, hasTail, wrap } from "../plan/reshape.js";
 import { HqlError, showValue } from "../schema/error.js";
+import { checkedColumns, fitsText, type TextFormat } from "./commands/guards.js";
 import type { Context } from "./context.js";
-import { printList } from "./expression.js";
+import { printExpression, printList } from "./expression.js";
 import { printNull, printType } from "./literal.js";
 import { quote } from "./names.js";
-import { hasHint, printSelect } from "./select.js";
+import { hasHint, printSelect, reveal } from "./select.js";
 import { printRelation } from "./source.js";
 
 /** Set operators bind differently in Hive and Spark, and a hint in a first branch crashes Hive, so those are wrapped. */
@@ -39,6 +40,8 @@ function printValues({ columns, rows }: Values, context: Context): string {
   return `SELECT stack(${rows.length}${lines}${line}) AS (${columns.map(({ name }) => quote(name)).join(", ")})`;
 }
 
+const SCRIPT_LINES: TextFormat = { separators: "\n\r\t", nested: "", null: "\\N" };
+
 function printTransform({ input, command, files, columns }: Transform, context: Context): string {
   const { line, dialect } = context;
   // Hive passes the command on without unescaping it, so there is no way to write these.
@@ -48,9 +51,16 @@ function printTransform({ input, command, files, columns }: Transform, context: 
   context.stopsCostOptimizer = true;
   context.files = [...(context.files ?? []), ...files];
   if (dialect.name === "hive3" || dialect.name === "hive4") context.set(KEEP_INNER_SORT);
-  const inputs = input.columns.map(({ name }) => `script_input.${quote(name)}`).join(", ");
+  const rows = wrap(input, "script_input");
+  const source = rows.from as Source;
+  const { visible } = context;
+  const { alias } = reveal(source.range, false, context);
+  const check = fitsText(SCRIPT_LINES, "a script's input", context);
+  const fields = checkedColumns(rows, () => check).map(({ expression }) => printExpression(expression, context));
+  context.visible = visible;
   const outputs = columns.map(({ name, type }) => `${quote(name)} ${printType(type, dialect)}`).join(", ");
-  const from = printRelation(derived(input, "script_input"), "script_input", context);
+  const inputs = `${line}  ${fields.join(`,${line}  `)}${line}`;
+  const from = printRelation(source, alias, context);
   return `SELECT TRANSFORM (${inputs})${line}USING '${command}'${line}AS (${outputs})${line}FROM ${from}`;
 }
 

@@ -1,7 +1,9 @@
+import { NOT_STRICT } from "../dialect/needs.js";
 import type { Setting } from "../dialect/setting.js";
-import { NONE } from "../plan/expression.js";
+import { settingsFor } from "../dialect/settings/typed.js";
+import { has, NONE, Trait } from "../plan/expression.js";
 import type { Query } from "../plan/query.js";
-import type { Statement } from "../plan/statement.js";
+import { queriesOf, type Statement } from "../plan/statement.js";
 import type { ColumnDefinition } from "../schema/table-definition.js";
 import { printCommand } from "./commands/index.js";
 import { Context, type Environment, type Hindsight } from "./context.js";
@@ -9,6 +11,8 @@ import { printInsert, printMultiInsert } from "./insert.js";
 import { printQuery } from "./query.js";
 import { resourceStatements } from "./resources.js";
 import { usedTwice, withClause } from "./source.js";
+
+const SPREAD_GROUPS = "hive.groupby.skewindata";
 
 /** One statement for the server. */
 export interface CompiledStatement {
@@ -18,6 +22,8 @@ export interface CompiledStatement {
   readonly settings: readonly Setting[];
   /** What it does. `resource` adds a jar, a file or a function to the session. */
   readonly kind: Statement["kind"] | "resource";
+  /** The faults in the data for which it fails on purpose. Hive's own error does not name them. */
+  readonly checks?: readonly string[];
   /** A query's result columns. */
   readonly columns?: readonly ColumnDefinition[];
 }
@@ -59,21 +65,30 @@ export function emitStatement(statement: Statement, environment: Environment): C
     context = new Context(environment, printQuery, hindsight);
     hql = printStatement(statement, context);
   }
-  const settings = mergedSettings(statement.settings, context);
+  const settings = mergedSettings(statement, context);
   const { kind } = statement;
-  const compiled =
+  let compiled: CompiledStatement =
     kind === "fetch" ? { hql, settings, kind, columns: statement.query.columns } : { hql, settings, kind };
+  if (context.failures !== undefined) compiled = { ...compiled, checks: [...new Set(context.failures)] };
   return context.functions === undefined && context.files === undefined
     ? [compiled]
     : [...resourceStatements(context), compiled];
 }
 
-/** A statement's own settings win over those that only tune its text, and lose to those that its rows depend on. */
-function mergedSettings(own: readonly Setting[] | undefined, context: Context): readonly Setting[] {
+/**
+ * A statement's own settings win over those that only tune its text. They lose to those that its rows depend on, and
+ * to the leave from strict mode that a waiver brings.
+ */
+function mergedSettings(statement: Statement, context: Context): readonly Setting[] {
   const needed = context.settings ?? NONE;
-  if (own === undefined) return needed;
+  if (statement.settings === undefined) return needed;
   const merged = new Map(needed.map((each) => [each.key, each]));
-  for (const each of own)
-    if (!needed.some(({ key, required }) => required && key === each.key)) merged.set(each.key, each);
+  for (const each of settingsFor(statement.settings, context.dialect.name)) {
+    const need = merged.get(each.key);
+    if (need === undefined || (!need.required && need.key !== NOT_STRICT.key)) merged.set(each.key, each);
+  }
+  // Hive refuses to spread a group-by that has several DISTINCTs.
+  const distincts = queriesOf(statement).some((query) => has(query, Trait.distinctAggregate));
+  if (distincts && merged.get(SPREAD_GROUPS)?.value === "true") merged.delete(SPREAD_GROUPS);
   return [...merged.values()];
 }

@@ -3,6 +3,7 @@
 import type { ColumnDefinition, Storage, TableDefinition } from "../schema/table-definition.js";
 import type { Expression, Range } from "./expression.js";
 import type { Query, Select } from "./query.js";
+import type { Waiver } from "./rules.js";
 
 export interface PartitionValue {
   readonly key: ColumnDefinition;
@@ -98,7 +99,7 @@ export interface Export {
   readonly query: Query;
   readonly path: Path;
   readonly local: boolean;
-  readonly storage: Pick<Storage, "format" | "delimiters">;
+  readonly storage: Storage;
 }
 
 /** `rows` selects from the table alone. Its columns are the new values, under the names of the columns they go to. */
@@ -134,7 +135,16 @@ export interface Merge {
   readonly clauses: readonly MergeClause[];
 }
 
+/** HQL text, with a table or a constant between each two parts. */
+export interface RawStatement {
+  readonly kind: "raw";
+  readonly parts: readonly string[];
+  readonly operands: readonly (Expression | TableDefinition)[];
+  readonly waiver: Waiver;
+}
+
 export type Command =
+  | RawStatement
   | CreateDatabase
   | CreateTable
   | CreateTableAs

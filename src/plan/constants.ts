@@ -39,6 +39,11 @@ export function textOf(pieces: readonly Expression[]): Expression {
   return { ...node, traits: traitsOf(pieces) };
 }
 
+/** The constants that {@link textOf} joined, or else the constant itself. */
+export function piecesOf(node: Expression): readonly Expression[] {
+  return node.kind === "call" && node.callee === JOINED ? node.args.flatMap(piecesOf) : [node];
+}
+
 /** A command line gives every value as text. */
 function fromText(value: unknown, type: HiveType): unknown {
   if (typeof value !== "string") return value;

@@ -152,6 +152,8 @@ export interface Callee {
   readonly clock?: boolean;
   /** The columns of a table function that are never NULL. */
   readonly neverNull?: readonly string[];
+  /** Set for a check on each row: what it means when the call fails the statement. */
+  readonly failure?: string;
   /** Set for a user's function, which is registered before the statement that calls it. */
   readonly implementation?: { readonly className: string; readonly jars: readonly Expression[] };
   /** Spells the call where `name(args)` would be wrong; throws if the dialect lacks it. */

@@ -1,6 +1,7 @@
 import { HqlError } from "../schema/error.js";
 import { describeType } from "../schema/hive-type.js";
 import { type ColumnDefinition, everyColumn, type Size, type TableDefinition } from "../schema/table-definition.js";
+import type { Path } from "./commands.js";
 import {
   type Call,
   deeper,
@@ -139,7 +140,7 @@ export interface Transform extends QueryNode {
   readonly kind: "transform";
   readonly input: Query;
   readonly command: string;
-  readonly files: readonly Expression[];
+  readonly files: readonly Path[];
   readonly columns: readonly ColumnDefinition[];
 }
 

@@ -56,8 +56,9 @@ export function queriesOf(statement: Statement): readonly Query[] {
   return "rows" in statement ? [...queries, statement.rows] : queries;
 }
 
-/** The tables that a statement changes. */
+/** The tables that a statement changes, or for a raw one, may change. */
 export function tablesWritten(statement: Statement): readonly TableDefinition[] {
   if (statement.kind === "multiInsert") return statement.branches.map((insert) => insert.table);
+  if (statement.kind === "raw") return statement.operands.filter((each) => "partitions" in each);
   return "table" in statement && statement.kind !== "analyze" ? [statement.table] : [];
 }

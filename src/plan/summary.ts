@@ -24,5 +24,6 @@ export function waiversOf(statements: readonly Statement[]): Waiver[] {
     add(query);
   }
   statements.flatMap(insertsOf).forEach(add);
+  for (const each of statements) if (each.kind === "raw") found.add(each.waiver);
   return [...found];
 }

@@ -5,7 +5,6 @@ import type { Statement as StatementNode } from "../../plan/statement.js";
 import { allScans } from "../../plan/traverse.js";
 import type { ColumnType } from "../../schema/column-type.js";
 import { HqlError } from "../../schema/error.js";
-import { typeText } from "../../schema/hive-type.js";
 import {
   qualifiedName,
   type Size,
@@ -19,7 +18,7 @@ import type { Table, Target } from "../source.js";
 import { databaseNamed, definitionOfTable, TableBuilder } from "../source-builder.js";
 import { type Statement, StatementBuilder } from "../statement.js";
 import { splitName } from "../table.js";
-import { checkOptions, statementOf, storedTable } from "./options.js";
+import { checkOptions, checkStorable, type Rows, statementOf, storedTable } from "./options.js";
 import { type Path, pathOf } from "./path.js";
 
 type Database = string | Operand<"string", never, never>;
@@ -86,12 +85,10 @@ class CreationBuilder extends StatementBuilder {
     super(statements.map(traced));
     this.table = new TableBuilder(definition);
   }
-}
 
-interface Rows<Row, Z> {
-  readonly "~columns": Row;
-  readonly "~size": Z;
-  readonly "~runs": true;
+  override withSettings(...list: unknown[]): CreationBuilder {
+    return new CreationBuilder(this.table.definition, super.withSettings(...list).statements);
+  }
 }
 
 interface Naming {
@@ -103,11 +100,7 @@ interface Naming {
 function definitionFor(name: string, query: Query, options: Naming, storage?: Storage): TableDefinition {
   const place = { ...splitName(name), ...("database" in options && databaseNamed(options.database)) };
   const table = tableFor(query, place, storage);
-  const untyped = table.columns.find(({ type }) => /\b(void|interval_\w+)(?![\w:])/.test(typeText(type)));
-  if (untyped !== undefined) {
-    const type = typeText(untyped.type);
-    throw new HqlError(`${name} cannot store ${untyped.name}, of type ${type}. For NULL use lit(null, t.string).`);
-  }
+  checkStorable(table.columns, name);
   if (allScans([query]).some(({ relation }) => sameTable(relation.table, table))) {
     throw new HqlError(`The query for ${qualifiedName(table)} reads that very name. Use insertOverwrite, or another.`);
   }

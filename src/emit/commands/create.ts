@@ -16,8 +16,9 @@ import type { Context } from "../context.js";
 import { printText, printType } from "../literal.js";
 import { quote } from "../names.js";
 import { withClause } from "../source.js";
+import { checked, fitsText, textFormatOf } from "./guards.js";
 import { printPath } from "./path.js";
-import { printBuckets, printFormat, printProperties, printTransform, providerOf } from "./storage.js";
+import { printBuckets, printFormat, printProperties, printProvider, printTransform, providerOf } from "./storage.js";
 
 function lines(...parts: readonly (string | false | undefined)[]): string {
   return parts.filter(Boolean).join("\n");
@@ -86,12 +87,6 @@ function printStorage(table: TableDefinition, location: Path | undefined, contex
   );
 }
 
-function printProvider({ storage = {} }: TableDefinition, dialect: Dialect): string | undefined {
-  const provider = providerOf(storage, dialect);
-  const options = storage.serde?.properties;
-  return provider && `USING ${provider}${options ? `\nOPTIONS ${printProperties(options)}` : ""}`;
-}
-
 /** The columns between the brackets, and the PARTITIONED BY clause. */
 function layoutOf(table: TableDefinition, dialect: Dialect): [readonly ColumnDefinition[], string | false] {
   const { columns, partitions, storage = {} } = table;
@@ -119,7 +114,7 @@ export function printCreateTable(command: CreateTable, context: Context): string
   if (temporary && table.partitions.length > 0 && dialect.name !== "hive4") {
     throw unsupported("A partitioned temporary table", dialect, "Make its keys columns.");
   }
-  const provider = printProvider(table, dialect);
+  const provider = printProvider(table.storage ?? {}, dialect);
   const external = table.storage?.external === true && provider === undefined;
   const [columns, partitionedBy] = layoutOf(table, dialect);
   const kind = `${temporary ? "TEMPORARY " : ""}${external ? "EXTERNAL " : ""}TABLE`;
@@ -149,12 +144,14 @@ export function printCreateTableAs({ table, query, temporary }: CreateTableAs, c
   if (dialect.name !== "hive4" && dialect.engine === "hive" && (external || table.storage?.handler !== undefined)) {
     throw unsupported("An external or Iceberg table made from a query", dialect, "Use createTable, then an insert.");
   }
+  const text = textFormatOf(table.storage);
+  const check = text && fitsText(text, `the text table ${table.name}`, context);
   return lines(
     `CREATE ${temporary ? "TEMPORARY " : ""}${external ? "EXTERNAL " : ""}TABLE ${name}`,
-    printProvider(table, dialect),
+    printProvider(table.storage ?? {}, dialect),
     printComment(table.comment),
     printStorage(table, undefined, context),
-    printBody(query, context),
+    printBody(check ? checked(query, () => check, false) : query, context),
   );
 }
 

@@ -1,5 +1,8 @@
-import type { Command } from "../../plan/commands.js";
+import type { Command, RawStatement } from "../../plan/commands.js";
+import { printTableName } from "../constant.js";
 import type { Context } from "../context.js";
+import { printOperand } from "../expression.js";
+import { Binding } from "../operators.js";
 import { printDelete, printMerge, printUpdate } from "./change.js";
 import { printCreateDatabase, printCreateTable, printCreateTableAs, printCreateView, printDrop } from "./create.js";
 import { printExport } from "./export.js";
@@ -13,6 +16,13 @@ import {
 } from "./maintain.js";
 
 type Printer<C> = (command: C, context: Context) => string;
+
+function printRaw({ parts, operands }: RawStatement, context: Context): string {
+  const texts = operands.map((each) =>
+    "partitions" in each ? printTableName(each, context) : printOperand(each, Binding.atom, context),
+  );
+  return parts.reduce((text, part, i) => text + texts[i - 1] + part).trim();
+}
 
 const PRINTERS: { readonly [C in Command as C["kind"]]: Printer<C> } = {
   createDatabase: printCreateDatabase,
@@ -30,6 +40,7 @@ const PRINTERS: { readonly [C in Command as C["kind"]]: Printer<C> } = {
   update: printUpdate,
   delete: printDelete,
   merge: printMerge,
+  raw: printRaw,
 };
 
 /** A command's whole text, its WITH clause included. */

@@ -1,5 +1,5 @@
 import type { Path } from "../../plan/commands.js";
-import { evaluate } from "../../plan/constants.js";
+import { evaluate, piecesOf } from "../../plan/constants.js";
 import { HqlError, showValue } from "../../schema/error.js";
 import { constantText } from "../constant.js";
 import type { Context } from "../context.js";
@@ -21,13 +21,14 @@ function checkValue(text: string, whole: string): void {
 }
 
 /** A path's text, with a variable for each unbound value. It needs no escapes, since what would is refused. */
-export function pathText(path: Path, { environment }: Context): string {
+export function pathText(given: Path, { environment }: Context): string {
+  const path = given.flatMap(piecesOf);
   const values = path.map((part) => evaluate(part, environment.bindings));
   const texts = values.map((value) => (value === undefined ? SOME_NAME : String(value)));
   const whole = texts.join("");
   path.forEach((part, i) => {
-    // The user's own text is at the even places.
-    if (i % 2 === 1 || part.kind !== "literal") checkValue(texts[i] as string, whole);
+    // A template's own text is at the even places.
+    if (part.kind !== "literal" || given.indexOf(part) % 2 === 1) checkValue(texts[i] as string, whole);
   });
   const found = UNWRITABLE.exec(whole)?.[0] ?? texts.find((text) => text.endsWith("$"))?.at(-1);
   if (found !== undefined) refuse(whole, `holds ${showValue(found)} where Hive cannot take it. Rename the file`);

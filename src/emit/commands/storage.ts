@@ -71,6 +71,13 @@ export function providerOf({ provider, handler }: Storage, dialect: Dialect): st
   return handler === "iceberg" ? handler : provider && word(provider, "A provider");
 }
 
+export function printProvider(storage: Storage, dialect: Dialect): string | undefined {
+  const provider = providerOf(storage, dialect);
+  const { properties = {} } = storage.serde ?? {};
+  const options = Object.keys(properties).length === 0 ? "" : `\nOPTIONS ${printProperties(properties)}`;
+  return provider && `USING ${provider}${options}`;
+}
+
 function formatOfProvider(provider: string, dialect: Dialect): Storage["format"] {
   const name = provider.toLowerCase();
   if (name === "orc" || name === "parquet" || name === "avro") return name;

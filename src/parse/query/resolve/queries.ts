@@ -134,7 +134,7 @@ function scripted(syntax: SelectSyntax, input: Query, reading: Reading): Query {
     nullable: true,
   }));
   const columns = named.length > 0 ? named : ["key", "value"].map((name) => ({ name, type: STRING, nullable: true }));
-  return reading.at(transform({ input, command, files: [...reading.files], columns }), syntax);
+  return reading.at(transform({ input, command, files: [...reading.files].map((file) => [file]), columns }), syntax);
 }
 
 export function resolveBody(
