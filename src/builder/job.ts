@@ -1,6 +1,6 @@
 import type { Setting } from "../dialect/setting.js";
 import { type Parameter, parameter } from "../plan/expression.js";
-import type { Script, Statement as StatementNode } from "../plan/statement.js";
+import { type Script, type Statement as StatementNode, temporaryDrops } from "../plan/statement.js";
 import { hiveTypeOf } from "../schema/column-type.js";
 import { HqlError, showValue } from "../schema/error.js";
 import { isComplex } from "../schema/hive-type.js";
@@ -104,5 +104,5 @@ export function job<P extends ColumnTypes, Steps extends readonly [] | readonly 
   if (!Array.isArray(steps))
     throw new HqlError(`A job's callback must give a list of statements, not ${showValue(steps)}.`);
   const nodes: StatementNode[] = steps.flatMap((step) => scriptOf(step).statements);
-  return new JobBuilder({ parameters, statements: nodes }) as never;
+  return new JobBuilder({ parameters, statements: [...nodes, ...temporaryDrops(nodes)] }) as never;
 }

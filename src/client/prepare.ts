@@ -26,6 +26,7 @@ export type Compiling = CompileOptions<object>;
 
 export interface Prepared extends Sendable {
   readonly kind: CompiledStatement["kind"];
+  readonly checks?: CompiledStatement["checks"];
 }
 
 /** Statements whose `.latestPartition`s can all be looked up before the first of them runs. */
@@ -82,8 +83,9 @@ function stageOf(original: Script, options: Compiling, extra: readonly Setting[]
   const script = { ...original, statements: fetching };
   const withColumns = (statements: readonly CompiledStatement[]): Prepared[] => {
     let queries = 0;
-    return statements.map(({ kind, hql, settings }) => ({
+    return statements.map(({ kind, hql, settings, checks }) => ({
       kind,
+      checks,
       hql,
       settings: withExtra(settings, extra),
       columns: kind === "fetch" ? results[queries++] : undefined,

@@ -19,6 +19,8 @@ export interface RunStatement {
   readonly kind: Prepared["kind"];
   readonly hql: string;
   readonly settings: readonly Setting[];
+  /** The faults in the data for which it fails on purpose. */
+  readonly checks?: Prepared["checks"];
   /** A query's result columns. */
   readonly columns?: readonly ColumnDefinition[] | undefined;
 }
@@ -74,7 +76,10 @@ function failureText(failed: RunStatement, finished: number, cause: unknown, unc
     ["No statement had finished.", "Statement 1 had finished."][finished] ??
     `Statements 1 to ${finished} had finished.`;
   const outcome = uncertain ? " The server may have completed this one: check before you run it again." : "";
-  return `Statement ${failed.number} of ${failed.of} failed (${headline(failed.hql)}): ${messageOf(cause)}\n${before}${outcome}`;
+  // Hive reports a failed check as a failed task, and no more.
+  const checks = /return code|ASSERT_TRUE/.test(messageOf(cause)) ? failed.checks : undefined;
+  const suspects = checks?.map((check) => `Possible cause: ${check}\n`).join("") ?? "";
+  return `Statement ${failed.number} of ${failed.of} failed (${headline(failed.hql)}): ${messageOf(cause)}\n${suspects}${before}${outcome}`;
 }
 
 /**
@@ -141,12 +146,13 @@ export async function runStages(call: Call, stages: readonly Stage[], options: R
   const finished: StatementReport[] = [];
   const latestPartitions: Record<string, Scalar> = {};
   let of = stages.reduce((sum, stage) => sum + stage.statements.length, 0);
-  const described = ({ kind, hql, settings, columns }: Prepared): RunStatement => ({
+  const described = ({ kind, hql, settings, columns, checks }: Prepared): RunStatement => ({
     number: finished.length + 1,
     of,
     kind,
     hql,
     settings,
+    ...(checks && { checks }),
     columns: columns?.map(({ name, type, nullable }) => ({ name, type, nullable })),
   });
   const failure = (prepared: Prepared, cause: unknown, sent: boolean): JobError =>

@@ -1,5 +1,5 @@
 import type { Setting } from "../dialect/setting.js";
-import type { ColumnDefinition, TableDefinition } from "../schema/table-definition.js";
+import { type ColumnDefinition, sameTable, type TableDefinition } from "../schema/table-definition.js";
 import type { Command, PartitionValue } from "./commands.js";
 import type { Parameter } from "./expression.js";
 import type { Query, Select, Source } from "./query.js";
@@ -61,4 +61,16 @@ export function tablesWritten(statement: Statement): readonly TableDefinition[] 
   if (statement.kind === "multiInsert") return statement.branches.map((insert) => insert.table);
   if (statement.kind === "raw") return statement.operands.filter((each) => "partitions" in each);
   return "table" in statement && statement.kind !== "analyze" ? [statement.table] : [];
+}
+
+/** The drops for the temporary tables that these statements leave behind, since their session may serve a rerun. */
+export function temporaryDrops(statements: readonly Statement[]): Statement[] {
+  let left: TableDefinition[] = [];
+  for (const each of statements) {
+    if (each.kind === "drop") left = left.filter((table) => !sameTable(table, each.table));
+    // With IF NOT EXISTS, the name may be a permanent table's.
+    else if ("temporary" in each && each.temporary && !("ifNotExists" in each && each.ifNotExists))
+      left.unshift(each.table);
+  }
+  return left.map((table) => ({ kind: "drop", table, ifExists: false, purge: false }));
 }

@@ -91,21 +91,10 @@ function checkLazy(create: CreateTableAs, later: readonly Statement[], dialect: 
   throw unsupported(construct, dialect, "Make it an ordinary table, with replace.");
 }
 
-/** A session may serve the next run too, so a temporary table goes when the script that used it ends. */
-function dropsFor(statement: Statement, later: readonly Statement[], dialect: Dialect): Statement[] {
-  if (!("temporary" in statement) || !statement.temporary || later.length === 0) return [];
-  const { table } = statement;
-  if (statement.kind === "createTableAs" && dialect.engine === "spark") checkLazy(statement, later, dialect);
-  const dropped = later.some((each) => each.kind === "drop" && sameTable(each.table, table));
-  const sure = statement.kind === "createTableAs" || !statement.ifNotExists;
-  return dropped || !sure ? [] : [{ kind: "drop", table, ifExists: false, purge: false }];
-}
-
 export function stepsFor(statements: readonly Statement[], dialect: Dialect): readonly Statement[] {
-  const steps = dialect.engine === "spark" ? statements.flatMap(onSpark) : statements;
-  if (!statements.some((each) => "temporary" in each)) return steps;
-  const drops = statements.flatMap((each, i) =>
-    "temporary" in each ? dropsFor(each, statements.slice(i + 1), dialect) : [],
-  );
-  return [...steps, ...drops.reverse()];
+  if (dialect.engine !== "spark") return statements;
+  statements.forEach((each, i) => {
+    if (each.kind === "createTableAs" && each.temporary) checkLazy(each, statements.slice(i + 1), dialect);
+  });
+  return statements.flatMap(onSpark);
 }
