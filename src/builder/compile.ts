@@ -34,6 +34,8 @@ export interface CompileOptions<Params = Readonly<Record<string, unknown>>> {
   readonly databases?: Readonly<Record<string, string>> | ((name: string) => string);
   /** `true` by default. `false` switches every rewrite off, and an object switches single ones. */
   readonly optimize?: boolean | { readonly [Name in RewriteName]?: boolean };
+  /** By default a whole number that overflows fails the query. `"wrap"` drops the checks that make Hive do so. */
+  readonly overflow?: "fail" | "wrap";
 }
 
 /** A `.latestPartition` that must be looked up, and its value passed as the parameter `variable`. */
@@ -107,11 +109,17 @@ function renamer(databases: NonNullable<CompileOptions["databases"]>): (name: st
   return (name) => renames.get(name.toLowerCase()) ?? name;
 }
 
+function wrapsOverflow(option: unknown = "fail"): boolean {
+  if (option === "fail" || option === "wrap") return option === "wrap";
+  throw new HqlError(`The option overflow must be "fail" or "wrap", but is ${showValue(option)}.`);
+}
+
 function environmentOf(script: Script, options: AnyOptions | undefined): Environment {
   return {
     dialect: dialectNamed(options?.dialect),
     bindings: bindingsOf(script, options?.params),
     renameDatabase: options?.databases && renamer(options.databases),
+    wrapsOverflow: wrapsOverflow(options?.overflow),
     variables: undefined,
   };
 }

@@ -282,18 +282,26 @@ export interface Aggregate<in out T, out N = Nullability> extends Expr<T, N, "ag
   /** @example fn.count(o.user_id).distinct() // count(DISTINCT o.user_id) */
   distinct(): Aggregate<T, N>;
   /**
-   * Computes it over a window. Only a frame can be empty, so only a frame makes a sum of non-null values nullable.
+   * Computes it over a window. Only a frame that leaves out its own row can be empty, which makes a sum NULL.
    * @example fn.sum(o.amount).over({ partitionBy: [o.user_id] })
    */
-  over<Spec extends WindowSpec>(window: Spec): Expr<T, (N & null) | EmptyFrame<N, Spec>, "window">;
+  over<const Spec extends WindowSpec>(window: Spec): Expr<T, OverWindow<N, Spec>, "window">;
 }
 
-type EmptyFrame<N, Spec> = N & (keyof Spec & ("rows" | "range") extends never ? never : "empty");
+type OverWindow<N, Spec> = N extends "empty" ? EmptyFrame<Spec[keyof Spec & ("rows" | "range")]> : N;
+
+type EmptyFrame<Frame> = Frame extends readonly [infer From extends number | string, infer To extends number | string]
+  ? [`${From}`, Extract<`${To}`, `-${string}`>] extends ["unbounded" | "0" | `-${string}`, never]
+    ? number extends To
+      ? null
+      : never
+    : null
+  : never;
 
 /** A function that means nothing until `.over` gives it a window. */
 export interface WindowFunction<in out T, out N = Nullability> {
   /** @example fn.row_number().over({ partitionBy: [o.user_id], orderBy: [o.amount.desc()] }) */
-  over(window: WindowSpec): Expr<T, N, "window">;
+  over<const Spec extends WindowSpec>(window: Spec): Expr<T, OverWindow<N, Spec>, "window">;
 }
 
 /** A function that gives rows, for `.lateralView`. `Columns` maps each name to an `Expr` of level `"row"`. */

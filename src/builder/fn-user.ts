@@ -25,8 +25,8 @@ export interface FunctionDeclaration<Args extends readonly ColumnType[] = readon
   readonly class?: string;
   /** The jars to add first, as paths or URIs that the server can read. One may be a job's parameter. */
   readonly jars?: readonly (string | Operand<"string", never, never>)[];
-  /** Says that equal operands give equal results, so that rewrites may move or repeat a call. */
-  readonly deterministic?: boolean;
+  /** Set it if the Java class is marked stateful or not deterministic, so that no call is moved or repeated. */
+  readonly volatile?: boolean;
 }
 
 /** The types that convert to `T` with no loss. Whether one decimal fits another is checked at run time. */
@@ -77,9 +77,9 @@ function calleeOf(name: string, kind: Callee["kind"], declaration: FunctionDecla
     throw new HqlError(`The function name ${showValue(name)} must be a letter and then letters, digits or _.`);
   }
   if (!Array.isArray(declaration?.args)) throw new HqlError(`${name} needs args, a list of types such as [t.string].`);
-  const { class: className, jars = [], deterministic = false } = declaration;
+  const { class: className, jars = [], volatile = false } = declaration;
   if (className === undefined) {
-    if (jars.length === 0) return { name, kind, volatile: !deterministic };
+    if (jars.length === 0) return { name, kind, volatile };
     throw new HqlError(`${name} lists jars but no class. Name its Java class, or drop the jars if it is permanent.`);
   }
   if (!CLASS_NAME.test(className)) throw new HqlError(`${showValue(className)} is not a Java class name for ${name}.`);
@@ -91,7 +91,7 @@ function calleeOf(name: string, kind: Callee["kind"], declaration: FunctionDecla
   if (!Array.isArray(jars) || !jars.every(isJarPath)) {
     throw new HqlError(`The jars of ${name} must be a list of paths with no space, quote or semicolon.`);
   }
-  return { name, kind, volatile: !deterministic, implementation: { className, jars: jars.map((jar) => nodeOf(jar)) } };
+  return { name, kind, volatile, implementation: { className, jars: jars.map((jar) => nodeOf(jar)) } };
 }
 
 /** Java picks a method by the operands' exact types, so each is converted to the declared one. */

@@ -105,10 +105,10 @@ export async function connect(options: ConnectOptions): Promise<HiveClient> {
   const server = await calls.run({ signal: options.signal }, async ({ lease }) => lease.session.server);
   const dialect = chosen ?? dialectOf(server);
   const stagesOf = (what: unknown, given: Omit<QueryOptions, "onProgress">, params?: unknown): Stage[] => {
-    const { databases = options.databases, optimize = options.optimize } = given;
+    const { databases = options.databases, optimize = options.optimize, overflow = options.overflow } = given;
     return prepare(
       what,
-      { dialect, databases, optimize, params: params as object | undefined },
+      { dialect, databases, optimize, overflow, params: params as object | undefined },
       callSettings(given.settings),
     );
   };

@@ -10,7 +10,7 @@ export type AuthMode = "plain" | "ldap" | "nosasl" | "kerberos";
  * @example
  * const options: ConnectOptions = { url: "jdbc:hive2://hive.example.com:10000/shop;ssl=true", user: "etl", password };
  */
-export interface ConnectOptions extends Pick<CompileOptions, "databases" | "optimize"> {
+export interface ConnectOptions extends Pick<CompileOptions, "databases" | "optimize" | "overflow"> {
   /** `jdbc:hive2://host:port/database;parameters?hiveconf#hivevars`, as Beeline takes it. `jdbc:` is optional. */
   readonly url: string;
   readonly user?: string | undefined;
@@ -59,5 +59,5 @@ export interface CallOptions {
   readonly onLog?: ((line: string) => void) | undefined;
 }
 
-/** What a call takes for a query made with the builder. `databases` and `optimize` override the client's. */
-export interface QueryOptions extends CallOptions, Pick<CompileOptions, "databases" | "optimize"> {}
+/** What a call takes for a query made with the builder. `databases`, `optimize` and `overflow` override the client's. */
+export interface QueryOptions extends CallOptions, Pick<CompileOptions, "databases" | "optimize" | "overflow"> {}

@@ -1,5 +1,6 @@
 import type { Dialect } from "../dialect/dialects.js";
 import type { Setting } from "../dialect/setting.js";
+import type { Relation } from "../plan/bounds.js";
 import type { Path } from "../plan/commands.js";
 import type { Bindings } from "../plan/constants.js";
 import type { Callee, Expression, Range } from "../plan/expression.js";
@@ -11,6 +12,8 @@ export interface Environment {
   readonly bindings: Bindings;
   /** The name that a database of the schema has in this run. */
   readonly renameDatabase: ((name: string) => string) | undefined;
+  /** Whether Hive may wrap a whole number around, where by default the query fails. */
+  readonly wrapsOverflow: boolean;
   /** The unbound values met so far, by variable name. */
   variables: Map<string, Variable> | undefined;
 }
@@ -24,6 +27,8 @@ export interface Variable {
 /** A range that expressions can read at this point in the text. */
 export interface Visible {
   readonly range: Range;
+  /** What it stands for, which can bound the values of its columns. */
+  readonly relation?: Relation;
   /** As printed. It differs from the range's own where that would hide an outer one. */
   readonly alias: string;
   /** The columns read so far, kept if the source gets a subquery of its own. */
@@ -68,6 +73,7 @@ export class Context {
   needsCostOptimizer: boolean = false;
   /** For a statement that can have no WITH clause. */
   inlineCtes: boolean = false;
+  checksOverflow: boolean;
 
   constructor(
     readonly environment: Environment,
@@ -76,6 +82,7 @@ export class Context {
     readonly hindsight: Hindsight | undefined,
   ) {
     this.dialect = environment.dialect;
+    this.checksOverflow = this.dialect.engine === "hive" && !environment.wrapsOverflow;
   }
 
   /** Asks for a setting. A required value wins over a tuning one, and otherwise the first stands. */

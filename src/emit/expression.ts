@@ -1,14 +1,17 @@
+import { unsupported } from "../dialect/dialects.js";
 import { windowParts } from "../plan/calls.js";
 import { isConstant } from "../plan/constants.js";
 import type { Call, Column, Expression, Frame, Ordering, Subquery, Window } from "../plan/expression.js";
 import { conjuncts } from "../plan/operators.js";
 import { HqlError } from "../schema/error.js";
+import { checkedCall } from "./arithmetic.js";
+import { Binding, bindingOf } from "./binding.js";
 import { printCalendar } from "./calendar.js";
 import { printConstant } from "./constant.js";
 import type { Context } from "./context.js";
 import { printScalar } from "./literal.js";
 import { quote } from "./names.js";
-import { Binding, bindingOf, LONGEST_CHAIN, printOperation } from "./operators.js";
+import { LONGEST_CHAIN, printOperation } from "./operators.js";
 
 function printColumn({ range, name }: Column, context: Context): string {
   for (let each = context.visible; each !== undefined; each = each.next) {
@@ -39,8 +42,12 @@ function printBareCall(node: Call, context: Context): string {
   const opening = `${callee.name}(${distinct ? "DISTINCT " : ""}`;
   if (callee.spell === undefined)
     return callee.name === "count" && args.length === 0 ? "count(*)" : `${opening}${printList(args, context)})`;
-  const texts = args.map((arg) => printOperand(arg, Binding.atom, context));
+  const texts = args.map((arg) => printOperand(arg, Binding.or, context));
   return callee.spell(texts, context.dialect, node) ?? `${opening}${texts.join(", ")})`;
+}
+
+function finishCall(node: Call, text: string, context: Context): string {
+  return node.callee.adjust?.(text, context.dialect, node) ?? text;
 }
 
 /** Hive 4 flipped the default place of NULLs, so it is always written out. */
@@ -60,13 +67,28 @@ function printFrame({ unit, from, to }: Frame): string {
   return `${unit.toUpperCase()} BETWEEN ${bound(from)} AND ${bound(to)}`;
 }
 
+/** Spark has no DISTINCT in a window, and Hive none in one with an order or a frame. */
+function printDistinctWindow(call: Call, over: string, framed: boolean, context: Context): string {
+  const { name } = call.callee;
+  if (name === "count" && call.args.length === 1 && (framed || context.dialect.engine === "spark")) {
+    return `CAST(size(collect_set(${printList(call.args, context)}) OVER (${over})) AS bigint)`;
+  }
+  if (!framed && context.dialect.engine === "hive" && (name === "count" || name === "sum" || name === "avg")) {
+    return `${printBareCall(call, context)} OVER (${over})`;
+  }
+  throw unsupported(`${name}(DISTINCT …) over this window`, context.dialect, "Remove the repeats in a subquery first.");
+}
+
 function printWindow(node: Window, context: Context): string {
   const { call, partitionBy, orderBy, frame } = windowParts(node);
   let over = partitionBy.length === 0 ? "" : `PARTITION BY ${printList(partitionBy, context)}`;
   if (orderBy.length > 0) over += `${over && " "}ORDER BY ${printOrderings(orderBy, context)}`;
+  // Spark refuses to rank rows, or to count a frame's rows, in no order.
+  else if (context.dialect.engine === "spark" && (call.callee.needsOrder || frame))
+    over += `${over && " "}ORDER BY true`;
   if (frame !== undefined) over += `${over && " "}${printFrame(frame)}`;
-  const text = `${printBareCall(call, context)} OVER (${over})`;
-  return call.callee.adjust?.(text, context.dialect, call) ?? text;
+  if (call.distinct) return printDistinctWindow(call, over, orderBy.length > 0 || frame !== undefined, context);
+  return finishCall(call, `${printBareCall(call, context)} OVER (${over})`, context);
 }
 
 function printSubquery({ form, query, args: [value] }: Subquery, context: Context): string {
@@ -83,6 +105,14 @@ export function printOperand(node: Expression, needed: number, context: Context)
   return negative || bindingOf(node) < needed ? `(${text})` : text;
 }
 
+const LONGEST_TEXT = 2 ** 25;
+
+/** Some emulations name an operand more than once, so nesting them multiplies the text. */
+function limited(text: string): string {
+  if (text.length <= LONGEST_TEXT) return text;
+  throw new HqlError(`An expression comes to over ${LONGEST_TEXT} characters of HQL. Compute its parts in a subquery.`);
+}
+
 export function printExpression(node: Expression, context: Context): string {
   switch (node.kind) {
     case "column":
@@ -90,23 +120,21 @@ export function printExpression(node: Expression, context: Context): string {
     case "literal":
       return printScalar(node.value, node.type, context.dialect);
     case "operation":
-      return isConstant(node) ? printConstant(node, context) : printOperation(node, context, printOperand);
-    case "call": {
-      const text = printBareCall(node, context);
-      return node.callee.adjust?.(text, context.dialect, node) ?? text;
-    }
+      return isConstant(node) ? printConstant(node, context) : limited(printOperation(node, context, printOperand));
+    case "call":
+      return limited(checkedCall(node, finishCall(node, printBareCall(node, context), context), context, printOperand));
     case "output":
       return quote(node.name);
     case "parameter":
       return printConstant(node, context);
     case "window":
-      return printWindow(node, context);
+      return checkedCall(node, printWindow(node, context), context, printOperand);
     case "field":
       return `${printOperand(node.args[0] as Expression, Binding.atom, context)}.${quote(node.name)}`;
     case "calendar": {
       if (isConstant(node)) return printConstant(node, context);
       const [value = "", amount] = node.args.map((arg) => printOperand(arg, Binding.atom, context));
-      return printCalendar(node, value, amount);
+      return limited(printCalendar(node, value, amount));
     }
     case "subquery":
       return printSubquery(node, context);

@@ -56,6 +56,15 @@ export function printNull(type: HiveType, dialect: Dialect): string {
   return `CAST(NULL AS ${printType(type, dialect)})`;
 }
 
+/** An array or a map with nothing in it. Hive's own `array()` and `map()` are always of strings. */
+export function printEmpty(type: HiveType, dialect: Dialect): string {
+  if (dialect.engine === "spark") return `CAST(${type.kind}() AS ${printType(type, dialect)})`;
+  if (/^(array<|map<string,)string>$/.test(typeText(type))) return `${type.kind}()`;
+  // The values of a NULL map are an empty array.
+  if (type.kind === "array") return `map_values(if(false, map(0, ${specimen(type.element, dialect)}), NULL))`;
+  throw unsupported(`An empty ${typeText(type)}`, dialect, "Use NULL, or a map of string to string.");
+}
+
 const INTEGER_SUFFIX = { tinyint: "Y", smallint: "S", int: "", bigint: "L" } as const;
 const INTEGER_MIN = {
   tinyint: "-128",

@@ -1,66 +1,12 @@
-import { isConstant } from "../plan/constants.js";
-import type { Expression, Operation, Operator } from "../plan/expression.js";
+import { evaluate, isConstant } from "../plan/constants.js";
+import type { Expression, Operation } from "../plan/expression.js";
 import { isFloating } from "../schema/hive-type.js";
+import { printCheckedArithmetic } from "./arithmetic.js";
+import { Binding, type Print } from "./binding.js";
 import { printCast } from "./cast.js";
 import type { Context } from "./context.js";
-import { printComparedScalar, printText } from "./literal.js";
-
-/** How tightly an expression holds together. An operand that holds less than its place needs gets brackets. */
-export const Binding = { any: 0, or: 1, and: 2, not: 3, comparison: 4, sum: 5, product: 6, sign: 7, atom: 8 } as const;
-
-const BINDINGS: Readonly<Record<Operator, number>> = {
-  or: Binding.or,
-  and: Binding.and,
-  not: Binding.not,
-  "=": Binding.comparison,
-  "<>": Binding.comparison,
-  "<": Binding.comparison,
-  "<=": Binding.comparison,
-  ">": Binding.comparison,
-  ">=": Binding.comparison,
-  "<=>": Binding.comparison,
-  isNull: Binding.comparison,
-  isNotNull: Binding.comparison,
-  between: Binding.comparison,
-  in: Binding.comparison,
-  like: Binding.comparison,
-  rlike: Binding.comparison,
-  contains: Binding.comparison,
-  startsWith: Binding.comparison,
-  endsWith: Binding.comparison,
-  isBlank: Binding.comparison,
-  "+": Binding.sum,
-  "-": Binding.sum,
-  "*": Binding.product,
-  "/": Binding.product,
-  "%": Binding.product,
-  div: Binding.product,
-  negate: Binding.sign,
-  case: Binding.atom,
-  cast: Binding.atom,
-  index: Binding.atom,
-  array: Binding.atom,
-  map: Binding.atom,
-  struct: Binding.atom,
-  grouping: Binding.atom,
-};
-
-export function bindingOf(node: Expression): number {
-  switch (node.kind) {
-    case "operation":
-      return isConstant(node) ? Binding.atom : BINDINGS[node.operator];
-    case "assumption":
-      return bindingOf(node.args[0] as Expression);
-    case "subquery":
-      return node.form === "scalar" ? Binding.atom : Binding.comparison;
-    case "raw":
-      return Binding.any;
-    default:
-      return Binding.atom;
-  }
-}
-
-type Print = (node: Expression, needed: number, context: Context) => string;
+import { likeAsRegex } from "./like.js";
+import { printComparedScalar, printEmpty, printText } from "./literal.js";
 
 function printCompared(node: Expression, other: Expression, context: Context, print: Print): string {
   if (node.kind === "literal" && !isFloating(other.type))
@@ -104,13 +50,28 @@ function printCase(args: readonly Expression[], context: Context, print: Print):
   return `${text} END`;
 }
 
-function printDivision(node: Operation, context: Context, print: Print): string {
-  const [left, right] = node.args as [Expression, Expression];
-  const symbol = node.operator === "div" ? "DIV" : node.operator;
-  const divisor = print(right, Binding.sign, context);
-  // Spark raises an error where Hive gives NULL.
-  const guarded = context.dialect.engine === "spark" && !(right.kind === "literal" && Number(right.value) !== 0);
-  return `${print(left, Binding.product, context)} ${symbol} ${guarded ? `nullif(${divisor}, 0)` : divisor}`;
+function knownText(node: Expression, context: Context): string | undefined {
+  const value = isConstant(node) ? evaluate(node, context.environment.bindings) : undefined;
+  return typeof value === "string" ? value : undefined;
+}
+
+function printMatch({ operator, args }: Operation, context: Context, print: Print): string {
+  const [value, pattern] = args as [Expression, Expression];
+  const text = print(value, Binding.sum, context);
+  const known = knownText(pattern, context);
+  // To Hive an empty regular expression matches nothing.
+  const regex = operator === "rlike" ? (known === "" ? "^" : undefined) : known && likeAsRegex(known, context.dialect);
+  if (regex) return `${text} RLIKE ${printText(regex)}`;
+  return `${text} ${operator.toUpperCase()} ${print(pattern, Binding.sum, context)}`;
+}
+
+function printSearch({ operator, args }: Operation, context: Context, print: Print): string {
+  const [text, part] = args.map((arg) => print(arg, Binding.sum, context));
+  const place = operator === "endsWith" ? `instr(reverse(${text}), reverse(${part}))` : `instr(${text}, ${part})`;
+  const found = `${place} ${operator === "contains" ? "> 0" : "= 1"}`;
+  // Hive 4 does not find the empty text in itself.
+  const mayBeEmpty = context.dialect.name === "hive4" && !knownText(args[1] as Expression, context);
+  return mayBeEmpty ? `(${found} OR ${text} = ${part})` : found;
 }
 
 function printIndex(container: Expression, key: Expression, context: Context, print: Print): string {
@@ -152,30 +113,25 @@ export function printOperation(node: Operation, context: Context, print: Print):
     }
     case "like":
     case "rlike":
-      return `${print(a, Binding.sum, context)} ${operator.toUpperCase()} ${print(b, Binding.sum, context)}`;
+      return printMatch(node, context, print);
     case "contains":
-      return `instr(${printJoined(args, ", ", Binding.any, context, print)}) > 0`;
     case "startsWith":
-      return `instr(${printJoined(args, ", ", Binding.any, context, print)}) = 1`;
     case "endsWith":
-      return `instr(reverse(${print(a, Binding.any, context)}), reverse(${print(b, Binding.any, context)})) = 1`;
+      return printSearch(node, context, print);
     case "isBlank":
       return `coalesce(trim(${print(a, Binding.any, context)}), '') = ''`;
     case "+":
     case "-":
-      return `${print(a, Binding.sum, context)} ${operator} ${print(b, Binding.product, context)}`;
     case "*":
-      return `${print(a, Binding.product, context)} * ${print(b, Binding.sign, context)}`;
     case "/":
     case "%":
     case "div":
-      return printDivision(node, context, print);
     case "negate":
-      return `-${print(a, Binding.atom, context)}`;
+      return printCheckedArithmetic(node, context, print);
     case "case":
       return printCase(args, context, print);
     case "cast":
-      return printCast(print(a, Binding.sum, context), a.type, node.type, context.dialect);
+      return printCast(print(a, Binding.sum, context), a, node.type, context);
     case "index":
       return printIndex(a, b, context, print);
     case "struct": {
@@ -186,6 +142,7 @@ export function printOperation(node: Operation, context: Context, print: Print):
       return `CAST(grouping(${print(a, Binding.any, context)}) AS tinyint)`;
     case "array":
     case "map":
+      if (args.length === 0) return printEmpty(node.type, context.dialect);
       return `${operator}(${printJoined(args, ", ", Binding.any, context, print)})`;
   }
 }

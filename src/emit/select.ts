@@ -22,13 +22,15 @@ const JOINS: Readonly<Record<JoinKind, string>> = {
 };
 
 /** Brings a range into scope, under another name if its own is taken by a query further out. */
-export function reveal(range: Range, tracked: boolean, context: Context): Visible {
+export function reveal(source: Source | LateralView, tracked: boolean, context: Context): Visible {
+  const { range } = source;
+  const relation = "relation" in source ? source.relation : source;
   let alias = quote(range.alias);
   for (let each = context.visible, n = 2; each !== undefined; ) {
     if (each.alias.length !== alias.length || each.alias.toLowerCase() !== alias.toLowerCase()) each = each.next;
     else [alias, each] = [quote(`${range.alias}_${n++}`), context.visible];
   }
-  context.visible = { range, alias, read: tracked ? new Set() : undefined, next: context.visible };
+  context.visible = { range, relation, alias, read: tracked ? new Set() : undefined, next: context.visible };
   return context.visible;
 }
 
@@ -122,10 +124,10 @@ export function printSelect(given: Select, context: Context): string {
   const filter = from && sourceFilter(from, context);
   const joined = steps.length > 0 && steps[0]?.kind !== "lateral";
   const ownSubquery = filter !== undefined && joined && (from?.relation.kind === "scan" || steps.some(addsRows));
-  const first = from && reveal(from.range, ownSubquery, context);
+  const first = from && reveal(from, ownSubquery, context);
   const filters = steps.map((step) => {
     const own = isJoin(step) ? sourceFilter(step.source, context) : undefined;
-    if (step.kind !== "filter") reveal(isJoin(step) ? step.source.range : step.range, own !== undefined, context);
+    if (step.kind !== "filter") reveal(isJoin(step) ? step.source : step, own !== undefined, context);
     return own;
   });
 

@@ -38,7 +38,7 @@ export function sourceFilter({ relation, range, filter }: Source, context: Conte
 }
 
 export function usedTwice(query: Query, name: string): void {
-  if (!has(query, Trait.volatile)) return;
+  if (!has(query, Trait.unrepeatable)) return;
   throw new HqlError(
     `The query ${name} is used twice and holds rand(), uuid(), a script or raw HQL. Hive would run it twice and could ` +
       "get different rows. Write it to a table first, or derive the value from a hash of its columns.",
@@ -92,7 +92,7 @@ export function printFilteredSource(
   const line = `${outer}  `;
   let list = "";
   for (const name of read ?? []) list += `${list === "" ? "" : ", "}${alias}.${quote(name)}`;
-  context.visible = { range: source.range, alias, read: undefined, next: undefined };
+  context.visible = { range: source.range, relation: source.relation, alias, read: undefined, next: undefined };
   context.line = line;
   const where = filter === undefined ? "" : `${line}WHERE ${printCondition(filter, context)}`;
   const text = `(${line}SELECT ${list || "true AS present"}${line}FROM ${printRelation(source, alias, context)}${where}${outer}) AS ${alias}`;

@@ -28,11 +28,11 @@ export interface Site {
 export type Spelling = string | ((site: Site) => string);
 
 /** What sets a function apart. A dialect's own spelling wins over `hive`, and that over `everywhere`. */
-export interface Quirks extends Readonly<Partial<Record<DialectName | "hive" | "everywhere", Spelling>>> {
+export interface Quirks
+  extends Readonly<Partial<Record<DialectName | "hive" | "everywhere", Spelling>>>,
+    Pick<Callee, "volatile" | "bounds" | "needsOrder" | "neverNull"> {
   /** The dialects that can neither run nor emulate it, and what to use there. */
   readonly lacking?: readonly [dialects: readonly DialectName[], fix: string];
-  /** Two evaluations may differ. */
-  readonly volatile?: boolean;
   /** With no operand it reads the clock. */
   readonly clock?: boolean;
 }

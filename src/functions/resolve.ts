@@ -32,14 +32,18 @@ function respelled(quirks: Quirks, dialect: Dialect, site: Site): string {
   return typeof spelling === "string" ? renamed(site, spelling) : spelling(site);
 }
 
-function calleeOf(name: string, { kind, quirks }: Entry): Callee {
-  if (quirks === undefined) return { name, kind };
+function calleeOf(name: string, entry: Entry): Callee {
+  const { kind, quirks = {} } = entry;
+  const { volatile, bounds, needsOrder, neverNull, ...spellings } = quirks;
+  const nullOverNoRows = "nulls" in entry && entry.nulls === "empty";
+  const callee = { name, kind, volatile, bounds, needsOrder, neverNull, nullOverNoRows };
+  if (Object.keys(spellings).length === 0) return callee;
   if (kind === "aggregate" || kind === "window") {
-    return { name, kind, adjust: (text, dialect, call) => respelled(quirks, dialect, { text, args: [], call }) };
+    return { ...callee, adjust: (text, dialect, call) => respelled(quirks, dialect, { text, args: [], call }) };
   }
   const spell = (args: readonly string[], dialect: Dialect, call: Call): string =>
     respelled(quirks, dialect, { text: `${name}(${args.join(", ")})`, args, call });
-  return { name, kind, volatile: quirks.volatile, spell };
+  return { ...callee, spell };
 }
 
 const prepared = new Map<string, BuiltIn>();

@@ -3,14 +3,17 @@
 import type { DialectName } from "../dialect/dialects.js";
 import type { Expression } from "../plan/expression.js";
 import { typeText } from "../schema/hive-type.js";
-import type { Site } from "./entry.js";
+import type { Quirks, Site } from "./entry.js";
 
 export const BEFORE_HIVE4: readonly DialectName[] = ["hive2", "hive3"];
 export const EVERY_HIVE: readonly DialectName[] = ["hive2", "hive3", "hive4"];
 
+/** For a length or a position: no text or array holds a billion of anything. */
+export const LENGTH: Quirks = { bounds: [0, 1e9] };
+
 /** For an engine that gives the right value in another type. */
 export function asDeclared({ text, call }: Site): string {
-  return `CAST(${text} AS ${typeText(call.type).toUpperCase()})`;
+  return `CAST(${text} AS ${typeText(call.type)})`;
 }
 
 /** The same call under another name, DISTINCT and OVER included. */

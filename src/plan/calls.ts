@@ -5,6 +5,7 @@ import { BOOLEAN, type HiveType, TINYINT } from "../schema/hive-type.js";
 import type { ColumnDefinition } from "../schema/table-definition.js";
 import {
   type Assumption,
+  anyNullable,
   type Call,
   type Callee,
   deeper,
@@ -35,6 +36,7 @@ export function call(
   distinct: boolean = false,
 ): Call {
   let traits = traitsOf(args) | Trait.computed | (callee.volatile ? Trait.volatile : 0);
+  if (callee.volatile && !callee.clock) traits |= Trait.unrepeatable;
   if (callee.kind === "aggregate") {
     if (traits & Trait.window) throw ruleError("not-aggregated", `${callee.name} cannot aggregate a window.`);
     if (traits & Trait.aggregate) traits |= Trait.nestedAggregate;
@@ -56,8 +58,12 @@ export interface WindowParts {
   readonly frame: Frame | undefined;
 }
 
-export function window({ call, partitionBy, orderBy, frame }: WindowParts, nullable: boolean = call.nullable): Window {
+export function window({ call, partitionBy, orderBy, frame }: WindowParts): Window {
   const { callee, distinct, type } = call;
+  if (callee.needsOrder && frame !== undefined)
+    throw new HqlError(`${callee.name} takes no frame. Remove ${frame.unit}.`);
+  const missesOwnRow = frame !== undefined && (frame.from > 0 || frame.to < 0);
+  const nullable = callee.nullOverNoRows ? missesOwnRow || anyNullable(call.args) : call.nullable;
   const args = [...call.args, ...partitionBy, ...orderBy.map((each) => each.expression)];
   const inner = traitsOf(args);
   if (inner & Trait.window) throw ruleError("not-aggregated", `The window of ${callee.name} holds another window.`);
@@ -128,7 +134,7 @@ export function raw(
   result: { readonly type: HiveType; readonly nullable: boolean; readonly aggregate: boolean },
   waiver: Waiver,
 ): Raw {
-  let traits = traitsOf(args) | Trait.computed | Trait.volatile;
+  let traits = traitsOf(args) | Trait.computed | Trait.volatile | Trait.unrepeatable;
   if (result.aggregate) traits = (traits & ~Trait.row) | Trait.aggregate;
   const { type, nullable } = result;
   return { kind: "raw", type, nullable, traits, depth: depthOver(args), args, parts, waiver };

@@ -30,6 +30,8 @@ export const Trait = {
   partitionSpan: 1 << 14,
   /** Reads a table that declares hot or junk keys, or has a join with a tactic. */
   skew: 1 << 15,
+  /** Volatile even within one statement, which the clock is not. */
+  unrepeatable: 1 << 20,
   /** Takes the start of a column's text, or a part of its day. */
   prefixTest: 1 << 16,
   /** Reads a bucketed table. */
@@ -143,6 +145,12 @@ export interface CalendarOperation extends Node {
   readonly step: CalendarStep;
 }
 
+/** The least and the greatest value. */
+export type Bounds = readonly [min: number, max: number];
+
+/** No count reaches this. */
+export const MOST_ROWS: number = 2 ** 47;
+
 /** What the plan and the emitter need to know of a function. */
 export interface Callee {
   readonly name: string;
@@ -150,6 +158,12 @@ export interface Callee {
   readonly volatile?: boolean;
   /** Reads the clock, so that a rerun gives other rows. Such a function is volatile too. */
   readonly clock?: boolean;
+  /** Narrower than its type's, where they are known. */
+  readonly bounds?: Bounds;
+  /** NULL only over no rows, or where its operand is NULL. */
+  readonly nullOverNoRows?: boolean;
+  /** A window function that follows the window's order, and takes no frame. */
+  readonly needsOrder?: boolean;
   /** The columns of a table function that are never NULL. */
   readonly neverNull?: readonly string[];
   /** Set for a check on each row: what it means when the call fails the statement. */

@@ -291,7 +291,7 @@ export function values(columns: readonly ColumnDefinition[], rows: Values["rows"
 /** A script may do anything, so its output counts as volatile. */
 export function transform(script: Pick<Transform, "input" | "command" | "files" | "columns">): Transform {
   const { input, command, files, columns } = script;
-  const traits = input.traits | Trait.derivedTable | Trait.volatile;
+  const traits = input.traits | Trait.derivedTable | Trait.volatile | Trait.unrepeatable;
   const depth = deeper(input.depth, "A query");
   return { kind: "transform", input, command, files, columns, size: input.size, traits, depth };
 }

@@ -1,5 +1,5 @@
 import { grouping } from "../../plan/calls.js";
-import type { Expression } from "../../plan/expression.js";
+import { type Expression, MOST_ROWS } from "../../plan/expression.js";
 import { BIGINT, MAX_DECIMAL_PRECISION } from "../../schema/hive-type.js";
 import { aggregate, irregular, type Quirks, type Site } from "../entry.js";
 import { asDeclared, EVERY_HIVE, operandOf, renamed } from "../spellings.js";
@@ -19,7 +19,9 @@ function averageOnSpark(site: Site): string {
 
 export const AGGREGATES = {
   /** `count()` counts rows, and `count(x)` those where `x` is not NULL. Add `.distinct()` to count different values. */
-  count: irregular("aggregate", "count", ["...any"], (args) => ({ args, type: BIGINT, nullable: false })),
+  count: irregular("aggregate", "count", ["...any"], (args) => ({ args, type: BIGINT, nullable: false }), {
+    bounds: [0, MOST_ROWS],
+  }),
   /** The total of the values that are not NULL. Whole numbers give a bigint, and a decimal gains ten digits. */
   sum: aggregate(["number"], "sum", "empty"),
   /** The mean of the values that are not NULL: a double, or a decimal with four more places. */

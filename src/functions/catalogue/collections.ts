@@ -7,7 +7,7 @@ import { BOOLEAN, type HiveType, isComplex, sameType } from "../../schema/hive-t
 import { checkName, repeatedName } from "../../schema/names.js";
 import { irregular, type Quirks, type Resolved, scalar } from "../entry.js";
 import { arrayOf, keyOf, memberOf } from "../results.js";
-import { BEFORE_HIVE4, literalOf, nullWhenNull, operandOf } from "../spellings.js";
+import { BEFORE_HIVE4, LENGTH, literalOf, nullWhenNull, operandOf } from "../spellings.js";
 import { united } from "./conditionals.js";
 
 const NEWER: Quirks = { lacking: [BEFORE_HIVE4, "Use a lateral view and fn.collect_list or fn.collect_set."] };
@@ -83,6 +83,7 @@ export const COLLECTIONS = {
   ),
   /** The number of elements in an array or a map; NULL, not -1, when it is NULL. */
   size: scalar(["collection"], "int", "strict", {
+    ...LENGTH,
     everywhere: (site) => (operandOf(site, 0).nullable ? `nullif(${site.text}, -1)` : site.text),
   }),
   /** `array_contains(array, x)`: whether an element equals `x`; NULL only if the array or `x` is. */

@@ -3,8 +3,8 @@ import { isFixedWidth } from "../date-patterns.js";
 import { irregular, type Quirks, type Resolved, type Site, scalar } from "../entry.js";
 import { asDeclared, bracketed, literalOf, operandOf } from "../spellings.js";
 
-const dayPart = scalar(["day"], "int");
-const timePart = scalar(["time"], "int");
+const dayPart = scalar(["day"], "int", "strict", { bounds: [0, 9999] });
+const timePart = scalar(["time"], "int", "strict", { bounds: [0, 59] });
 const movedDay = scalar(["day", "int"], "date");
 const inZone = scalar(["time", "text"], "timestamp");
 
@@ -12,7 +12,7 @@ const inZone = scalar(["time", "text"], "timestamp");
 const AS_TEXT: Quirks = { spark: asDeclared };
 
 function addMonthsOnSpark(site: Site): string {
-  const day = `CAST(${site.args[0]} AS DATE)`;
+  const day = `CAST(${site.args[0]} AS date)`;
   return asDeclared({ ...site, text: `if(${day} = last_day(${day}), last_day(${site.text}), ${site.text})` });
 }
 
@@ -32,6 +32,7 @@ function secondsFromText(parse: (text: string, pattern: string, checked: boolean
 
 const SECONDS: Quirks = {
   clock: true,
+  bounds: [-1e12, 1e12],
   hive: secondsFromText((text, pattern, checked) => {
     const seconds = `unix_timestamp(${text}, ${pattern})`;
     return checked ? `if(from_unixtime(${seconds}, ${pattern}) = ${text}, ${seconds}, NULL)` : seconds;
@@ -72,7 +73,7 @@ export const DATES = {
   /** `date_sub(day, n)`: the date `n` days earlier. On a `t.day`, `.minusDays(n)` keeps the format. */
   date_sub: movedDay,
   /** `datediff(end, start)`: the number of days from start to end. */
-  datediff: scalar(["day", "day"], "int"),
+  datediff: scalar(["day", "day"], "int", "strict", { bounds: [-3652425, 3652425] }),
   /** `add_months(day, n)`: the day `n` months later. The last day of a month gives the last day of a month. */
   add_months: scalar(["day", "int"], "day(yyyy-MM-dd)", "strict", { spark: addMonthsOnSpark }),
   /** `months_between(end, start)`: the months from start to end, with a fraction that counts 31 days a month. */
@@ -99,7 +100,10 @@ export const DATES = {
   /** The day of the week, from 1 for Sunday to 7 for Saturday. */
   dayofweek: dayPart,
   /** The day of the year, from 1. */
-  dayofyear: scalar(["day"], "int", "strict", { hive: ({ args }) => `CAST(date_format(${args[0]}, 'D') AS INT)` }),
+  dayofyear: scalar(["day"], "int", "strict", {
+    bounds: [1, 366],
+    hive: ({ args }) => `CAST(date_format(${args[0]}, 'D') AS int)`,
+  }),
   /** The ISO week of the year. */
   weekofyear: dayPart,
   /** The hour, from 0 to 23. */

@@ -45,7 +45,7 @@ export const ENCODINGS = {
   /** `sha2(x, 256)`: the SHA-2 digest of this many bits, in hexadecimal. */
   sha2: scalar(["bytes", "bits"], "string"),
   /** The CRC-32 checksum. It is the same on every engine, so it suits bucketing and sampling. */
-  crc32: scalar(["bytes"], "bigint"),
+  crc32: scalar(["bytes"], "bigint", "strict", { bounds: [0, 2 ** 32] }),
   /** Hive's hash of the operands. Hive only, since Spark's gives other numbers. */
   hash: scalar(["any", "...any"], "int", "never", {
     lacking: [["spark"], "Spark's hash gives other numbers. Use fn.crc32, which is the same everywhere."],

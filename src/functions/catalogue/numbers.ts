@@ -136,7 +136,7 @@ export const NUMBERS = {
   /** The number e. */
   e: scalar([], "double"),
   /** `rand(seed?)`: a number from 0 up to 1, drawn anew for each row and each time a task is retried. */
-  rand: scalar(["count?"], "double", "strict", { volatile: true }),
+  rand: scalar(["count?"], "double", "strict", { volatile: true, bounds: [0, 1] }),
   /** `width_bucket(x, min, max, n)`: which of `n` equal buckets holds `x`; 0 below, `n + 1` above. Not on Hive 2. */
   width_bucket: scalar(["double", "double", "double", "positive"], "int", "nullable", {
     lacking: [["hive2"], "Write it with fn.floor."],

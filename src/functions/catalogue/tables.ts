@@ -61,9 +61,9 @@ function stack([count, ...values]: readonly Expression[], name: string): Resolve
 
 export const TABLES = {
   /** One row for each element of an array (`col`), or for each entry of a map (`key`, `value`). */
-  explode: irregular("table", "explode", ["collection"], explode),
+  explode: irregular("table", "explode", ["collection"], explode, { neverNull: ["key"] }),
   /** One row for each element of an array: its place `pos`, from 0, and its value `val`. */
-  posexplode: irregular("table", "posexplode", ["array"], posexplode),
+  posexplode: irregular("table", "posexplode", ["array"], posexplode, { neverNull: ["pos"] }),
   /** One row for each struct of an array, with a column for each field. */
   inline: irregular("table", "inline", ["array"], inline),
   /** `json_tuple(json, "a", "b")`: one row with these top-level members as text, in `c0`, `c1` and so on. */

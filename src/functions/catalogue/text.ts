@@ -1,8 +1,8 @@
 import { type Quirks, type Site, scalar } from "../entry.js";
-import { EVERY_HIVE, literalOf, nullWhenNull } from "../spellings.js";
+import { EVERY_HIVE, LENGTH, literalOf, nullWhenNull } from "../spellings.js";
 
 const ofText = scalar(["text"], "string");
-const characters = scalar(["text"], "int");
+const characters = scalar(["text"], "int", "strict", LENGTH);
 const substring = scalar(["text", "int", "int?"], "string");
 const padded = scalar(["printable", "count", "nonEmpty"], "string");
 const HIVE_MASK: Quirks = { lacking: [["spark"], "Use fn.mask on a fn.substr."] };
@@ -18,7 +18,7 @@ function extractOnHive(site: Site): string {
 /** Spark fails on a repeated key, where Hive keeps the last. */
 function textToMapOnSpark({ args: [text, pairs = "','", keys = "':'"] }: Site): string {
   const without = `map_filter(m_, (k_, v_) -> k_ <> split(p_, ${keys}, 2)[0])`;
-  const empty = "CAST(map() AS MAP<STRING, STRING>)";
+  const empty = "CAST(map() AS map<string,string>)";
   return `aggregate(split(${text}, ${pairs}), ${empty}, (m_, p_) -> map_concat(${without}, str_to_map(p_, ${pairs}, ${keys})))`;
 }
 
@@ -46,13 +46,13 @@ export const TEXT = {
   /** The text backwards. */
   reverse: ofText,
   /** The number of characters, or of bytes in a binary. */
-  length: scalar(["bytes"], "int"),
+  length: scalar(["bytes"], "int", "strict", LENGTH),
   /** The number of characters. */
   char_length: characters,
   /** The number of characters. */
   character_length: characters,
   /** The number of bytes, in UTF-8 for text. */
-  octet_length: scalar(["bytes"], "int"),
+  octet_length: scalar(["bytes"], "int", "strict", LENGTH),
   /** `substr(text, start, length?)`: part of the text. `start` counts from 1, or from the end if negative. */
   substr: substring,
   /** `substring(text, start, length?)`: part of the text. `start` counts from 1, or from the end if negative. */
@@ -60,14 +60,14 @@ export const TEXT = {
   /** `substring_index(text, separator, n)`: all before the nth separator, or after the nth from the end if negative. */
   substring_index: scalar(["text", "text", "int"], "string"),
   /** `instr(text, part)`: where the part first starts, from 1; 0 if it is not there. */
-  instr: scalar(["text", "text"], "int"),
+  instr: scalar(["text", "text"], "int", "strict", LENGTH),
   /** `locate(part, text, start = 1)`: where the part first starts, from 1; 0 if it is not there. */
-  locate: scalar(["text", "text", "positive?"], "int"),
+  locate: scalar(["text", "text", "positive?"], "int", "strict", LENGTH),
   /** `find_in_set(item, list)`: the item's place in a comma-separated list, from 1; 0 if it is not there. */
-  find_in_set: scalar(["text", "text"], "int"),
+  find_in_set: scalar(["text", "text"], "int", "strict", LENGTH),
   /** `field(x, a, b, …)`: the place of `x` among the rest, from 1; 0 if it is not there or is NULL. */
   field: scalar(["text", "text", "...text"], "int", "never", {
-    spark: ({ args: [value, ...list] }) => `CAST(nvl(array_position(array(${list.join(", ")}), ${value}), 0) AS INT)`,
+    spark: ({ args: [value, ...list] }) => `CAST(nvl(array_position(array(${list.join(", ")}), ${value}), 0) AS int)`,
   }),
   /** `elt(n, a, b, …)`: the nth of the texts, from 1; NULL if there is none. */
   elt: scalar(["int", "text", "...text"], "string", "nullable", {
@@ -110,14 +110,14 @@ export const TEXT = {
   /** `format_number(x, places)`: the number with commas between thousands, such as `1,234.50`. */
   format_number: scalar(["number", "count"], "string"),
   /** The number of single-character edits between two texts. */
-  levenshtein: scalar(["text", "text"], "int"),
+  levenshtein: scalar(["text", "text"], "int", "strict", LENGTH),
   /** The Soundex code of an English name. */
   soundex: scalar(["text"], "string", "nullable"),
   /** The code point of the first character; 0 for empty text. */
   ascii: scalar(["text"], "int", "strict", {
     // Hive's own gives the first byte, with a sign.
     hive: ({ args: [text] }) =>
-      `CAST(conv(substr(concat(hex(encode(${text}, 'UTF-32BE')), '0'), 1, 8), 16, 10) AS INT)`,
+      `CAST(conv(substr(concat(hex(encode(${text}, 'UTF-32BE')), '0'), 1, 8), 16, 10) AS int)`,
   }),
   /** The character with this code, modulo 256; empty for a negative code. */
   chr: scalar(["integer"], "string"),

@@ -155,7 +155,7 @@ export function keyed(query: Query, outer: Outer): Keyed {
     replaceIn(root, (node) => {
       if (node.kind !== "window") return has(node, Trait.window) ? undefined : node;
       const parts = windowParts(node);
-      return window({ ...parts, partitionBy: [...inner, ...parts.partitionBy] }, node.nullable);
+      return window({ ...parts, partitionBy: [...inner, ...parts.partitionBy] });
     });
   const taken = new Set(rows.columns.map((each) => each.name.toLowerCase()));
   const keyColumns = inner.map((key) => output(freshName(key.kind === "column" ? key.name : "join_key", taken), key));

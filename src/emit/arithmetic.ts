@@ -1,0 +1,171 @@
+// Arithmetic with one result on every dialect. Where a whole number overflows, Spark fails and Hive would wrap around,
+// so on Hive the result is checked against the same sum in a wider type.
+
+import { boundsOf, combined, fitsType, type Scope, totalled } from "../plan/bounds.js";
+import { call, window, windowParts } from "../plan/calls.js";
+import { isConstant } from "../plan/constants.js";
+import {
+  type Bounds,
+  type Call,
+  type Expression,
+  has,
+  type Operation,
+  Trait,
+  type Window,
+} from "../plan/expression.js";
+import { operation } from "../plan/operators.js";
+import { asDecimal, INTEGER_MAX } from "../plan/type-rules.js";
+import {
+  BIGINT,
+  DOUBLE,
+  type HiveType,
+  type IntegerKind,
+  isInteger,
+  MAX_DECIMAL_PRECISION,
+  TIMESTAMP,
+} from "../schema/hive-type.js";
+import { Binding, type Print } from "./binding.js";
+import type { Context } from "./context.js";
+import { printComparedScalar, printType } from "./literal.js";
+
+const WIDE = asDecimal(BIGINT);
+
+export function scopeIn(context: Context): Scope {
+  return (range) => {
+    let each = context.visible;
+    while (each !== undefined && each.range !== range) each = each.next;
+    return each?.relation;
+  };
+}
+
+/** The type that an operand must be cast to for the engines to agree on the result's type. */
+function promotion(operand: Expression, result: HiveType, context: Context): HiveType | undefined {
+  const { kind } = operand.type;
+  if (kind === "float") return result.kind === "double" ? DOUBLE : undefined;
+  if (kind === "date") return result.kind === "timestamp" && context.dialect.engine === "spark" ? TIMESTAMP : undefined;
+  // Beside a decimal, engines give a constant whole number only as many digits as it has.
+  return result.kind === "decimal" &&
+    isInteger(operand.type) &&
+    operand.kind !== "column" &&
+    !has(operand, Trait.row | Trait.aggregate)
+    ? asDecimal(operand.type)
+    : undefined;
+}
+
+function printTerm(node: Operation, position: number, needed: number, context: Context, print: Print): string {
+  const operand = node.args[position] as Expression;
+  const type = promotion(operand, node.type, context);
+  if (type !== undefined) return `CAST(${print(operand, Binding.sum, context)} AS ${printType(type, context.dialect)})`;
+  const isBareDecimal = operand.kind === "literal" && operand.type.kind === "decimal" && position === 1;
+  if (
+    isBareDecimal &&
+    operand.type.precision === String(operand.value).length &&
+    node.args[0]?.type.kind === "decimal"
+  ) {
+    return printComparedScalar(operand.value, operand.type, context.dialect);
+  }
+  return print(operand, needed, context);
+}
+
+const TRYING: Readonly<Record<string, string>> = {
+  "+": "try_add",
+  "-": "try_subtract",
+  "*": "try_multiply",
+  "/": "try_divide",
+};
+
+/** An arithmetic operator, with no overflow check of its own. */
+export function printArithmetic(node: Operation, context: Context, print: Print): string {
+  const { operator, type } = node;
+  if (operator === "negate") return `-${print(node.args[0] as Expression, Binding.atom, context)}`;
+  const additive = operator === "+" || operator === "-";
+  const left = printTerm(node, 0, additive ? Binding.sum : Binding.product, context, print);
+  const right = printTerm(node, 1, additive ? Binding.product : Binding.sign, context, print);
+  const symbol = operator === "div" ? "DIV" : operator;
+  if (context.dialect.engine === "hive") return `${left} ${symbol} ${right}`;
+  // Spark raises an error where Hive gives NULL: for a decimal that outgrows 38 digits, and for division by zero.
+  if (type.kind === "decimal" && type.precision === MAX_DECIMAL_PRECISION && operator in TRYING) {
+    return `${TRYING[operator]}(${left}, ${right})`;
+  }
+  const divisor = node.args[1] as Expression;
+  const safe = additive || operator === "*" || (divisor.kind === "literal" && Number(divisor.value) !== 0);
+  return `${left} ${symbol} ${safe ? right : `nullif(${right}, 0)`}`;
+}
+
+function isWrapping(node: Expression): node is Operation {
+  if (node.kind !== "operation" || !isInteger(node.type) || isConstant(node)) return false;
+  return node.operator === "+" || node.operator === "-" || node.operator === "*" || node.operator === "negate";
+}
+
+/** Wrapping in the middle of a tree of one type cancels out if the result fits, so only the root is checked. */
+function inTree(node: Expression, root: Expression): node is Operation {
+  return node.type.kind === root.type.kind && isWrapping(node);
+}
+
+/** The bounds of the exact result, and whether every step towards it fits a bigint. */
+function exactly(node: Expression, root: Expression, scope: Scope): [bounds: Bounds, narrow: boolean] {
+  if (!inTree(node, root)) return [boundsOf(node, scope), true];
+  const [first, second] = node.args.map((arg) => exactly(arg, root, scope)) as [[Bounds, boolean], [Bounds, boolean]?];
+  const bounds = second ? combined(node.operator, first[0], second[0]) : combined("-", [0, 0], first[0]);
+  return [bounds, first[1] && (second?.[1] ?? true) && fitsType(bounds, BIGINT)];
+}
+
+/** The same tree with one leaf of each innermost step cast, which widens every step. */
+function widened(node: Expression, root: Expression, type: HiveType): Expression {
+  if (!inTree(node, root)) return operation("cast", [node], type);
+  const hasStep = node.args.some((arg) => inTree(arg, root));
+  const leaf = hasStep ? -1 : node.args.findIndex((arg) => !isConstant(arg));
+  const args = node.args.map((arg, i) => (i === leaf || inTree(arg, root) ? widened(arg, root, type) : arg));
+  return operation(node.operator, args, BIGINT);
+}
+
+/** `assert_true` gives NULL or fails the query. The check leaves nested checks out, since the value has them. */
+function checked(node: Expression, exact: Expression, value: string, context: Context, print: Print): string {
+  context.checksOverflow = false;
+  const wide = print(exact, Binding.sum, context);
+  const max = INTEGER_MAX[node.type.kind as IntegerKind];
+  // Two evaluations of a volatile value differ, so they cannot be compared.
+  const check = has(node, Trait.volatile)
+    ? `nvl(${wide} BETWEEN ${-max - 1n}BD AND ${max}BD, true)`
+    : `${print(node, Binding.sum, context)} <=> ${wide}`;
+  context.checksOverflow = true;
+  return `coalesce(assert_true(${check}), ${value})`;
+}
+
+/** Hive takes a subquery only where it stands alone, so one cannot be repeated in a check. */
+function canCheck(node: Expression, context: Context): boolean {
+  return context.checksOverflow && !has(node, Trait.subquery);
+}
+
+/** Arithmetic, checked once at the root of a tree of whole numbers unless it cannot overflow. */
+export function printCheckedArithmetic(node: Operation, context: Context, print: Print): string {
+  if (!isWrapping(node) || !canCheck(node, context)) return printArithmetic(node, context, print);
+  const printInside: Print = (operand, needed) => {
+    if (!inTree(operand, node)) return print(operand, needed, context);
+    const text = printArithmetic(operand, context, printInside);
+    const own = operand.operator === "*" ? Binding.product : operand.operator === "negate" ? Binding.sign : Binding.sum;
+    return own < needed ? `(${text})` : text;
+  };
+  const value = printArithmetic(node, context, printInside);
+  const [bounds, narrow] = exactly(node, node, scopeIn(context));
+  if (fitsType(bounds, node.type)) return value;
+  return checked(node, widened(node, node, narrow ? BIGINT : WIDE), value, context, print);
+}
+
+/** The printed call, with a check if it is a `sum` or an `abs` of whole numbers that could overflow. */
+export function checkedCall(node: Call | Window, text: string, context: Context, print: Print): string {
+  const { callee, type, distinct } = node;
+  if ((callee.name !== "sum" && callee.name !== "abs") || !isInteger(type) || !canCheck(node, context)) return text;
+  const operand = node.args[0] as Expression;
+  const bounds = boundsOf(operand, scopeIn(context));
+  if (fitsType(callee.name === "sum" ? totalled(bounds) : [0, -bounds[0]], type)) return text;
+  const wide = type.kind === "bigint" ? WIDE : BIGINT;
+  const exact = call(callee, [operation("cast", [operand], wide)], wide, true, distinct);
+  return checked(
+    node,
+    node.kind === "call" ? exact : window({ ...windowParts(node), call: exact }),
+    text,
+    context,
+    print,
+  );
+}
