@@ -22,6 +22,11 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
   spark: { name: "spark", engine: "spark", antiJoin: true, complexCast: true, zonedTimestamp: false },
 };
 
+/** Hive 2 and 3 share most of their quirks, which Hive 4 mended. */
+export function isOldHive({ name }: Dialect): boolean {
+  return name === "hive2" || name === "hive3";
+}
+
 export function dialectNamed(name: string = "hive3"): Dialect {
   if (Object.hasOwn(DIALECTS, name)) return DIALECTS[name as DialectName];
   throw new HqlError(`There is no dialect ${showValue(name)}. Use ${Object.keys(DIALECTS).join(", ")}.`);

@@ -3,7 +3,7 @@ export const RESERVED_WORDS: ReadonlySet<string> = new Set(
   `all alter and anti any application array as authorization between bigint binary boolean both by case cast char
   check cluster collate column commit compactionid conf connector connectors constraint convert create cross cube
   current current_date current_time current_timestamp current_user cursor database date ddl dec decimal delete
-  describe distinct distribute double drop else end escape except exchange exists extended external extract false
+  describe distinct distribute div double drop else end escape except exchange exists extended external extract false
   fetch filter float floor following for force foreign from full function grant group grouping having if import in
   inner insert int integer intersect interval into is join lateral leading left less like limit local macro map
   merge minus more natural none not null numeric of offset older on only or order out outer over overlaps

@@ -1,6 +1,7 @@
 // Arithmetic with one result on every dialect. Where a whole number overflows, Spark fails and Hive would wrap around,
 // so on Hive the result is checked against the same sum in a wider type.
 
+import { isOldHive } from "../dialect/dialects.js";
 import { boundsOf, combined, fitsType, type Scope, totalled } from "../plan/bounds.js";
 import { call, window, windowParts } from "../plan/calls.js";
 import { isConstant } from "../plan/constants.js";
@@ -13,20 +14,24 @@ import {
   Trait,
   type Window,
 } from "../plan/expression.js";
+import { exactDecimal } from "../plan/literal.js";
 import { operation } from "../plan/operators.js";
 import { asDecimal, INTEGER_MAX } from "../plan/type-rules.js";
 import {
   BIGINT,
+  type DecimalType,
   DOUBLE,
   type HiveType,
   type IntegerKind,
   isInteger,
   MAX_DECIMAL_PRECISION,
+  sameType,
   TIMESTAMP,
+  typeText,
 } from "../schema/hive-type.js";
 import { Binding, type Print } from "./binding.js";
 import type { Context } from "./context.js";
-import { printComparedScalar, printType } from "./literal.js";
+import { printComparedScalar, printScalar, printType } from "./literal.js";
 
 const WIDE = asDecimal(BIGINT);
 
@@ -43,28 +48,43 @@ function promotion(operand: Expression, result: HiveType, context: Context): Hiv
   const { kind } = operand.type;
   if (kind === "float") return result.kind === "double" ? DOUBLE : undefined;
   if (kind === "date") return result.kind === "timestamp" && context.dialect.engine === "spark" ? TIMESTAMP : undefined;
-  // Beside a decimal, engines give a constant whole number only as many digits as it has.
-  return result.kind === "decimal" &&
-    isInteger(operand.type) &&
-    operand.kind !== "column" &&
-    !has(operand, Trait.row | Trait.aggregate)
+  return result.kind === "decimal" && isInteger(operand.type) && isFolded(operand)
     ? asDecimal(operand.type)
     : undefined;
+}
+
+function isFolded(node: Expression): boolean {
+  return !has(node, Trait.row | Trait.aggregate | Trait.window | Trait.subquery);
+}
+
+/** Beside a decimal, engines give a written number just the digits that it has. */
+function hasOwnDigits(node: Expression): boolean {
+  const own = node.kind === "literal" && node.type.kind === "decimal" ? exactDecimal(node.value) : undefined;
+  return own !== undefined && sameType(own.type, node.type);
 }
 
 function printTerm(node: Operation, position: number, needed: number, context: Context, print: Print): string {
   const operand = node.args[position] as Expression;
   const type = promotion(operand, node.type, context);
   if (type !== undefined) return `CAST(${print(operand, Binding.sum, context)} AS ${printType(type, context.dialect)})`;
-  const isBareDecimal = operand.kind === "literal" && operand.type.kind === "decimal" && position === 1;
+  const other = node.args[1 - position] as Expression;
   if (
-    isBareDecimal &&
-    operand.type.precision === String(operand.value).length &&
-    node.args[0]?.type.kind === "decimal"
+    operand.kind === "literal" &&
+    other.type.kind === "decimal" &&
+    other.kind !== "literal" &&
+    hasOwnDigits(operand)
   ) {
     return printComparedScalar(operand.value, operand.type, context.dialect);
   }
   return print(operand, needed, context);
+}
+
+/** Hive 2 and 3 give any constant only the digits of its value, which would change the places of a quotient. */
+function withDeclaredDigits({ operator, args }: Operation, type: DecimalType, left: string, right: string): string {
+  const { precision, scale } = asDecimal((args[0] as Expression).type);
+  const places = Math.min(type.scale, MAX_DECIMAL_PRECISION - precision + scale);
+  const dividend = operator === "/" ? `CAST(${left} AS decimal(${precision - scale + places},${places}))` : left;
+  return `CAST(${dividend} ${operator} ${right} AS ${typeText(type)})`;
 }
 
 const TRYING: Readonly<Record<string, string>> = {
@@ -75,21 +95,26 @@ const TRYING: Readonly<Record<string, string>> = {
 };
 
 /** An arithmetic operator, with no overflow check of its own. */
-export function printArithmetic(node: Operation, context: Context, print: Print): string {
-  const { operator, type } = node;
-  if (operator === "negate") return `-${print(node.args[0] as Expression, Binding.atom, context)}`;
+function printArithmetic(node: Operation, context: Context, print: Print): string {
+  const { operator, type, args } = node;
+  const { dialect } = context;
+  if (operator === "negate") return `-${print(args[0] as Expression, Binding.atom, context)}`;
   const additive = operator === "+" || operator === "-";
   const left = printTerm(node, 0, additive ? Binding.sum : Binding.product, context, print);
   const right = printTerm(node, 1, additive ? Binding.product : Binding.sign, context, print);
-  const symbol = operator === "div" ? "DIV" : operator;
-  if (context.dialect.engine === "hive") return `${left} ${symbol} ${right}`;
-  // Spark raises an error where Hive gives NULL: for a decimal that outgrows 38 digits, and for division by zero.
-  if (type.kind === "decimal" && type.precision === MAX_DECIMAL_PRECISION && operator in TRYING) {
-    return `${TRYING[operator]}(${left}, ${right})`;
+  const onSpark = dialect.engine === "spark";
+  if (type.kind === "decimal") {
+    // Spark raises an error where Hive gives NULL for a decimal that outgrows 38 digits.
+    const trying = onSpark && type.precision === MAX_DECIMAL_PRECISION ? TRYING[operator] : undefined;
+    if (trying !== undefined) return `${trying}(${left}, ${right})`;
+    const narrows = isOldHive(dialect) && args.some((arg) => isFolded(arg) && !hasOwnDigits(arg));
+    if (narrows) return withDeclaredDigits(node, type, left, right);
   }
-  const divisor = node.args[1] as Expression;
-  const safe = additive || operator === "*" || (divisor.kind === "literal" && Number(divisor.value) !== 0);
-  return `${left} ${symbol} ${safe ? right : `nullif(${right}, 0)`}`;
+  const symbol = operator === "div" ? "DIV" : operator;
+  const divisor = args[1] as Expression;
+  const raises = operator === "div" || (onSpark && !additive && operator !== "*");
+  if (!raises || (divisor.kind === "literal" && Number(divisor.value) !== 0)) return `${left} ${symbol} ${right}`;
+  return `${left} ${symbol} nullif(${right}, ${onSpark ? 0 : printScalar(0, divisor.type, dialect)})`;
 }
 
 function isWrapping(node: Expression): node is Operation {

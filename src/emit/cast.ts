@@ -1,10 +1,18 @@
 // Casts that give the same value on every dialect, and NULL where the value does not fit.
 
-import type { Dialect } from "../dialect/dialects.js";
+import { type Dialect, isOldHive } from "../dialect/dialects.js";
 import { boundsOf, fitsType } from "../plan/bounds.js";
 import type { Expression } from "../plan/expression.js";
 import { castBehaviour, INTEGER_MAX } from "../plan/type-rules.js";
-import { calendarOf, type HiveType, type IntegerKind, isComplex, isInteger, isText } from "../schema/hive-type.js";
+import {
+  calendarOf,
+  type DecimalType,
+  type HiveType,
+  type IntegerKind,
+  isComplex,
+  isInteger,
+  isText,
+} from "../schema/hive-type.js";
 import { scopeIn } from "./arithmetic.js";
 import { calendarToTime, checkedCalendar, timeToCalendar } from "./calendar.js";
 import type { Context } from "./context.js";
@@ -17,24 +25,20 @@ const PAST_MONTH_END = `.{5}(0?2-3[01]|(0?[469]|11)-31)|(?!${LEAP_YEAR}).{5}0?2-
 const REAL_DAY = `(?!${PAST_MONTH_END})[0-9]{4}-(1[0-2]|0?[1-9])-(3[01]|[12][0-9]|0?[1-9])`;
 const TIME = "[ T]([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]([.][0-9]{1,9})?";
 
-function rollsDaysOver({ name }: Dialect): boolean {
-  return name === "hive2" || name === "hive3";
-}
-
 /** The part of a text that every engine reads alike; empty if there is none. */
 function readable(text: string, from: HiveType, to: HiveType, dialect: Dialect): string {
-  const day = rollsDaysOver(dialect) ? REAL_DAY : DAY;
+  const day = isOldHive(dialect) ? REAL_DAY : DAY;
   if (to.kind === "date") {
     return dialect.name === "hive4" ? text : `regexp_extract(${text}, '^ *(${day})(?![0-9])', 1)`;
   }
   if (to.kind === "timestamp") {
     const time = `regexp_extract(${text}, '^ *(${day}(${TIME})?) *$', 1)`;
-    return rollsDaysOver(dialect) ? `replace(${time}, 'T', ' ')` : time;
+    return isOldHive(dialect) ? `replace(${time}, 'T', ' ')` : time;
   }
   if (!isInteger(to)) return text;
   // Hive drops a fraction, where Spark takes it for no number.
   if (dialect.engine === "spark") return `regexp_replace(${text}, '^( *[-+]?)([0-9]*)[.][0-9]* *$', '$10$2')`;
-  return rollsDaysOver(dialect) || from.kind === "char" ? `trim(${text})` : text;
+  return isOldHive(dialect) || from.kind === "char" ? `trim(${text})` : text;
 }
 
 function fromText(text: string, from: HiveType, to: HiveType, dialect: Dialect): string {
@@ -44,13 +48,17 @@ function fromText(text: string, from: HiveType, to: HiveType, dialect: Dialect):
   return `${cast}(${readable(text, from, to, dialect)} AS ${printType(to, dialect)})`;
 }
 
+/** Hive 2 and 3 drop a decimal's trailing zeros, and Hive 3 gives NULL past 20 whole digits. */
+function misprints({ precision, scale }: DecimalType, dialect: Dialect): boolean {
+  return isOldHive(dialect) && (scale > 0 || precision > 20);
+}
+
 function toText(value: string, from: HiveType, to: HiveType, dialect: Dialect): string {
   const onSpark = dialect.engine === "spark";
   let text: string | undefined;
   if (from.kind === "boolean" && !onSpark) text = `lower(CAST(${value} AS string))`;
   else if (from.kind === "char" && onSpark) text = `rtrim(${value})`;
-  else if (from.kind === "decimal" && from.scale > 0 && dialect.name === "hive2") {
-    // Hive 2 drops trailing zeros.
+  else if (from.kind === "decimal" && misprints(from, dialect)) {
     text = `replace(format_number(${value}, ${from.scale}), ',', '')`;
   }
   if (!("length" in to)) return text ?? `CAST(${value} AS string)`;

@@ -116,7 +116,7 @@ export function printMultiInsert({ source, branches }: MultiInsert, context: Con
   // Straight from a table, one branch's partition filter would hide rows from the others; a subquery prevents that.
   const filter = sourceFilter(source, context);
   const ownSubquery = filter !== undefined || source.relation.kind === "scan";
-  const visible = reveal(source, ownSubquery, context);
+  const visible = reveal(source.range, ownSubquery, context, source.relation);
   let text = "";
   for (const { head, query } of parts) {
     if (query.from !== source) {

@@ -1,4 +1,4 @@
-import type { Dialect } from "../dialect/dialects.js";
+import { type Dialect, isOldHive } from "../dialect/dialects.js";
 
 // Before Hive 4 a wildcard misses a line break, unless the pattern is plain text with % at its ends.
 const PLAIN_BETWEEN_WILDCARDS = /^%?(?:[^%_\\]|\\[%_])*%?$/;
@@ -8,8 +8,7 @@ const PLAIN_BETWEEN_WILDCARDS = /^%?(?:[^%_\\]|\\[%_])*%?$/;
  * and itself, and is otherwise plain text.
  */
 export function likeAsRegex(pattern: string, dialect: Dialect): string | undefined {
-  const missesLineBreaks = dialect.name === "hive2" || dialect.name === "hive3";
-  if (!/\\(?![%_])/.test(pattern) && (!missesLineBreaks || PLAIN_BETWEEN_WILDCARDS.test(pattern))) return undefined;
+  if (!/\\(?![%_])/.test(pattern) && (!isOldHive(dialect) || PLAIN_BETWEEN_WILDCARDS.test(pattern))) return undefined;
   const regex = pattern.replace(/\\[%_\\]|%+|[_\\^$.|?*+()[\]{}]/g, (piece) => {
     if (piece.startsWith("%")) return ".*";
     if (piece === "_") return ".";

@@ -66,12 +66,13 @@ function printMatch({ operator, args }: Operation, context: Context, print: Prin
 }
 
 function printSearch({ operator, args }: Operation, context: Context, print: Print): string {
-  const [text, part] = args.map((arg) => print(arg, Binding.sum, context));
-  const place = operator === "endsWith" ? `instr(reverse(${text}), reverse(${part}))` : `instr(${text}, ${part})`;
-  const found = `${place} ${operator === "contains" ? "> 0" : "= 1"}`;
-  // Hive 4 does not find the empty text in itself.
+  const [text, part] = args.map((arg) => {
+    const given = print(arg, Binding.any, context);
+    return operator === "endsWith" ? `reverse(${given})` : given;
+  });
+  // Hive 4's instr does not find the empty text in itself.
   const mayBeEmpty = context.dialect.name === "hive4" && !knownText(args[1] as Expression, context);
-  return mayBeEmpty ? `(${found} OR ${text} = ${part})` : found;
+  return `${mayBeEmpty ? `locate(${part}, ${text})` : `instr(${text}, ${part})`} ${operator === "contains" ? "> 0" : "= 1"}`;
 }
 
 function printIndex(container: Expression, key: Expression, context: Context, print: Print): string {

@@ -1,4 +1,5 @@
 import { MAP_JOIN, NO_MAP_JOIN, NOT_STRICT, NOT_STRICT_REQUIRED } from "../dialect/needs.js";
+import type { Relation } from "../plan/bounds.js";
 import { isKeyed } from "../plan/checks.js";
 import { isConstant } from "../plan/constants.js";
 import { type Expression, has, type Range, Trait } from "../plan/expression.js";
@@ -22,9 +23,7 @@ const JOINS: Readonly<Record<JoinKind, string>> = {
 };
 
 /** Brings a range into scope, under another name if its own is taken by a query further out. */
-export function reveal(source: Source | LateralView, tracked: boolean, context: Context): Visible {
-  const { range } = source;
-  const relation = "relation" in source ? source.relation : source;
+export function reveal(range: Range, tracked: boolean, context: Context, relation?: Relation): Visible {
   let alias = quote(range.alias);
   for (let each = context.visible, n = 2; each !== undefined; ) {
     if (each.alias.length !== alias.length || each.alias.toLowerCase() !== alias.toLowerCase()) each = each.next;
@@ -124,10 +123,11 @@ export function printSelect(given: Select, context: Context): string {
   const filter = from && sourceFilter(from, context);
   const joined = steps.length > 0 && steps[0]?.kind !== "lateral";
   const ownSubquery = filter !== undefined && joined && (from?.relation.kind === "scan" || steps.some(addsRows));
-  const first = from && reveal(from, ownSubquery, context);
+  const first = from && reveal(from.range, ownSubquery, context, from.relation);
   const filters = steps.map((step) => {
     const own = isJoin(step) ? sourceFilter(step.source, context) : undefined;
-    if (step.kind !== "filter") reveal(isJoin(step) ? step.source : step, own !== undefined, context);
+    if (isJoin(step)) reveal(step.source.range, own !== undefined, context, step.source.relation);
+    else if (step.kind === "lateral") reveal(step.range, false, context, step);
     return own;
   });
 

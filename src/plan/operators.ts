@@ -33,7 +33,7 @@ import {
   Trait,
   traitsOf,
 } from "./expression.js";
-import { FALSE, literal, scalarLiteral, scalarOf, TRUE, valueMismatch } from "./literal.js";
+import { exactDecimal, FALSE, literal, scalarLiteral, scalarOf, TRUE, valueMismatch } from "./literal.js";
 import { ruleError } from "./rules.js";
 import { arithmeticType, castBehaviour, commonType, comparable } from "./type-rules.js";
 
@@ -155,7 +155,16 @@ export function isBlank(text: Expression): Operation {
   return operation("isBlank", [expectType(text, isText, "isBlank needs text")], BOOLEAN, false);
 }
 
-export function arithmetic(operator: Arithmetic, left: Expression, right: Expression): Operation {
+/** Beside a decimal, engines take a written whole number as a decimal of its own digits. */
+function besideDecimal(node: Expression, other: Expression): Expression {
+  if (node.kind !== "literal" || other.type.kind !== "decimal" || !isInteger(node.type)) return node;
+  const exact = exactDecimal(node.value);
+  return exact === undefined ? node : literal(exact.text, exact.type);
+}
+
+export function arithmetic(operator: Arithmetic, first: Expression, second: Expression): Operation {
+  const left = besideDecimal(first, second);
+  const right = besideDecimal(second, first);
   const type = arithmeticType(operator, left.type, right.type);
   if (type === undefined) {
     const hint = calendarOf(left.type) === undefined ? "" : " Days move with .plusDays and .minusDays.";

@@ -1,8 +1,10 @@
-import { type Site, scalar } from "../entry.js";
-import { EVERY_HIVE, renamed } from "../spellings.js";
+import { type Quirks, type Site, scalar } from "../entry.js";
+import { EVERY_HIVE } from "../spellings.js";
 
 const digest = scalar(["bytes"], "string");
-const xpathNumber = scalar(["text", "constant"], "double", "nullable");
+/** Hive fails on NULL and on empty text. */
+const XPATH: Quirks = { hive: ({ text, args: [xml] }) => `if(length(${xml}) > 0, ${text}, NULL)` };
+const xpathNumber = scalar(["text", "constant"], "double", "nullable", XPATH);
 
 /** Hive has only ECB mode, and Spark's default is GCM. */
 function inEcbMode({ args, call }: Site): string {
@@ -16,22 +18,24 @@ export const ENCODINGS = {
   to_json: scalar(["any"], "string", "strict", { lacking: [EVERY_HIVE, "Declare a UDF that writes JSON."] }),
   /** `parse_url(url, part, key?)`: one part of a URL, or one key of its query; NULL if it is missing or invalid. */
   parse_url: scalar(["text", "urlPart", "text?"], "string", "nullable", {
-    spark: (site) => renamed(site, "try_parse_url"),
+    // Spark also takes a relative URL, and fails on an invalid one.
+    spark: ({ args: [url, ...rest] }) =>
+      `try_parse_url(nullif(regexp_extract(${url}, '(?is)^(https?|ftp|file):.*', 0), ''), ${rest.join(", ")})`,
   }),
   /** `xpath(xml, path)`: the text of every node that the path selects. */
-  xpath: scalar(["text", "constant"], "array<string>", "nullable"),
+  xpath: scalar(["text", "constant"], "array<string>", "nullable", XPATH),
   /** `xpath_string(xml, path)`: the text of the first node that the path selects. */
-  xpath_string: scalar(["text", "constant"], "string", "nullable"),
+  xpath_string: scalar(["text", "constant"], "string", "nullable", XPATH),
   /** `xpath_boolean(xml, path)`: whether the path is true or selects a node. */
-  xpath_boolean: scalar(["text", "constant"], "boolean", "nullable"),
+  xpath_boolean: scalar(["text", "constant"], "boolean", "nullable", XPATH),
   /** `xpath_short(xml, path)`: the path's value as a smallint; 0 if it is no number. */
-  xpath_short: scalar(["text", "constant"], "smallint", "nullable"),
+  xpath_short: scalar(["text", "constant"], "smallint", "nullable", XPATH),
   /** `xpath_int(xml, path)`: the path's value as an int; 0 if it is no number. */
-  xpath_int: scalar(["text", "constant"], "int", "nullable"),
+  xpath_int: scalar(["text", "constant"], "int", "nullable", XPATH),
   /** `xpath_long(xml, path)`: the path's value as a bigint; 0 if it is no number. */
-  xpath_long: scalar(["text", "constant"], "bigint", "nullable"),
+  xpath_long: scalar(["text", "constant"], "bigint", "nullable", XPATH),
   /** `xpath_float(xml, path)`: the path's value as a float; NaN if it is no number. */
-  xpath_float: scalar(["text", "constant"], "float", "nullable"),
+  xpath_float: scalar(["text", "constant"], "float", "nullable", XPATH),
   /** `xpath_double(xml, path)`: the path's value as a double; NaN if it is no number. */
   xpath_double: xpathNumber,
   /** `xpath_number(xml, path)`: the path's value as a double; NaN if it is no number. */

@@ -1,6 +1,6 @@
 import { anyNullable, type Expression } from "../../plan/expression.js";
 import { widen } from "../../plan/operators.js";
-import { BIGINT, INT } from "../../schema/hive-type.js";
+import { BIGINT, INT, isInteger } from "../../schema/hive-type.js";
 import { irregular, type Quirks, type Resolved, type Site, scalar } from "../entry.js";
 import { capped } from "../results.js";
 import { asDeclared, BEFORE_HIVE4, bracketed, literalOf, nanAsNull, operandOf } from "../spellings.js";
@@ -8,7 +8,10 @@ import { united } from "./conditionals.js";
 
 const total = scalar(["number"], "double");
 const partial = scalar(["number"], "double", "nullable");
-const withDomain = scalar(["number"], "double", "nullable", { spark: nanAsNull });
+const arc = scalar(["number"], "double", "nullable", {
+  spark: nanAsNull,
+  hive2: ({ text, args: [x] }) => `if(abs(${x}) <= 1, ${text}, NULL)`,
+});
 const hyperbolic = scalar(["number"], "double", "strict", { lacking: [BEFORE_HIVE4, "Write it with fn.exp."] });
 const power = scalar(["double", "double"], "double");
 const shift = irregular("scalar", "shift", ["integer", "int"], ([value, bits]) => {
@@ -18,6 +21,8 @@ const shift = irregular("scalar", "shift", ["integer", "int"], ([value, bits]) =
 });
 
 const toWhole = scalar(["number"], "whole", "strict", {
+  // Hive takes a whole number through a double, which loses digits.
+  hive: (site) => (isInteger(operandOf(site, 0).type) ? `CAST(${site.args[0]} AS bigint)` : site.text),
   spark: (site) => {
     const { type } = operandOf(site, 0);
     return type.kind === "decimal" && type.scale === 0 ? asDeclared(site) : site.text;
@@ -51,9 +56,25 @@ function infix(operator: string): Quirks {
   return { everywhere: (site) => `(${bracketed(site, 0)} ${operator} ${bracketed(site, 1)})` };
 }
 
-function isNonZero(node: Expression): boolean {
-  return node.kind === "literal" && Number(node.value) !== 0;
+function remainder(operands: readonly Expression[], name: string): Resolved {
+  const { args, type, nullable } = united(operands, name);
+  return { args, type, nullable: nullable || !Number(literalOf(args[1])) };
 }
+
+const PMOD: Quirks = {
+  // Hive adds the divisor to the remainder on the way, which overflows if it is over half the type's range.
+  hive: (site) => {
+    const { type, args } = site.call;
+    if (!isInteger(type) || Math.abs(Number(literalOf(args[1]))) < 2 ** 30) return site.text;
+    const wide = type.kind === "int" ? "bigint" : "decimal(20,0)";
+    return asDeclared({ ...site, text: `pmod(CAST(${site.args[0]} AS ${wide}), CAST(${site.args[1]} AS ${wide}))` });
+  },
+  spark: (site) => {
+    if (Number(literalOf(site.call.args[1])) > 0) return site.text;
+    const [a, b] = [bracketed(site, 0), bracketed(site, 1)];
+    return `if(${b} < 0, -pmod(-${a}, -${b}), pmod(${a}, nullif(${b}, 0)))`;
+  },
+};
 
 function logarithm({ text, args: [base, value], call }: Site): string {
   if (value === undefined || Number(literalOf(call.args[0])) > 1) return text;
@@ -75,26 +96,14 @@ export const NUMBERS = {
   ceil: toWhole,
   /** The least whole number that is not below this one. */
   ceiling: toWhole,
-  /** `pmod(a, b)`: the remainder that is never negative for a positive `b`; NULL if `b` is 0. */
-  pmod: irregular(
-    "scalar",
-    "pmod",
-    ["wideNumber", "wideNumber"],
-    (operands, name) => {
-      const { args, type, nullable } = united(operands, name);
-      return { args, type, nullable: nullable || !isNonZero(args[1] as Expression) };
-    },
-    {
-      spark: (site) =>
-        isNonZero(operandOf(site, 1)) ? site.text : `pmod(${site.args[0]}, nullif(${site.args[1]}, 0))`,
-    },
-  ),
+  /** `pmod(a, b)`: the remainder with the sign of `b`, so never negative for a positive `b`; NULL if `b` is 0. */
+  pmod: irregular("scalar", "pmod", ["wideNumber", "wideNumber"], remainder, PMOD),
   /** `pow(x, y)`: `x` to the power `y`. */
   pow: power,
   /** `power(x, y)`: `x` to the power `y`. */
   power,
   /** The square root; NULL for a negative number. */
-  sqrt: withDomain,
+  sqrt: scalar(["number"], "double", "nullable", { spark: nanAsNull }),
   /** The cube root. */
   cbrt: total,
   /** e to this power. */
@@ -116,9 +125,9 @@ export const NUMBERS = {
   /** The tangent of an angle in radians. */
   tan: total,
   /** The arc sine; NULL outside -1 to 1. */
-  asin: withDomain,
+  asin: arc,
   /** The arc cosine; NULL outside -1 to 1. */
-  acos: withDomain,
+  acos: arc,
   /** The arc tangent. */
   atan: total,
   /** The hyperbolic sine. Hive 4 and Spark. */

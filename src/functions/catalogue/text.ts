@@ -1,9 +1,15 @@
 import { type Quirks, type Site, scalar } from "../entry.js";
-import { EVERY_HIVE, LENGTH, literalOf, nullWhenNull } from "../spellings.js";
+import { bracketed, EVERY_HIVE, LENGTH, literalOf, nullWhenNull } from "../spellings.js";
 
 const ofText = scalar(["text"], "string");
 const characters = scalar(["text"], "int", "strict", LENGTH);
-const substring = scalar(["text", "int", "int?"], "string");
+const substring = scalar(["text", "int", "int?"], "string", "strict", {
+  // Hive gives empty text for a start before the beginning, where Spark gives what is left.
+  spark: (site) => {
+    if (Number(literalOf(site.call.args[1])) >= 0) return site.text;
+    return `if(length(${site.args[0]}) + ${bracketed(site, 1)} < 0, substr(${site.text}, 1, 0), ${site.text})`;
+  },
+});
 const padded = scalar(["printable", "count", "nonEmpty"], "string");
 const HIVE_MASK: Quirks = { lacking: [["spark"], "Use fn.mask on a fn.substr."] };
 const partlyMasked = scalar(["text", "count?"], "string", "strict", HIVE_MASK);
@@ -15,11 +21,12 @@ function extractOnHive(site: Site): string {
   return groupAlwaysMatches ? site.text : nullWhenNull(site, [0, 1], `nvl(${site.text}, '')`);
 }
 
-/** Spark fails on a repeated key, where Hive keeps the last. */
+/** Spark fails on a repeated key, where Hive keeps the last, and Hive drops empty pairs at the end. */
 function textToMapOnSpark({ args: [text, pairs = "','", keys = "':'"] }: Site): string {
   const without = `map_filter(m_, (k_, v_) -> k_ <> split(p_, ${keys}, 2)[0])`;
   const empty = "CAST(map() AS map<string,string>)";
-  return `aggregate(split(${text}, ${pairs}), ${empty}, (m_, p_) -> map_concat(${without}, str_to_map(p_, ${pairs}, ${keys})))`;
+  const pieces = `split(regexp_replace(${text}, concat('(', ${pairs}, ')+$'), ''), ${pairs})`;
+  return `aggregate(${pieces}, ${empty}, (m_, p_) -> map_concat(${without}, str_to_map(p_, ${pairs}, ${keys})))`;
 }
 
 export const TEXT = {
@@ -60,7 +67,11 @@ export const TEXT = {
   /** `substring_index(text, separator, n)`: all before the nth separator, or after the nth from the end if negative. */
   substring_index: scalar(["text", "text", "int"], "string"),
   /** `instr(text, part)`: where the part first starts, from 1; 0 if it is not there. */
-  instr: scalar(["text", "text"], "int", "strict", LENGTH),
+  instr: scalar(["text", "text"], "int", "strict", {
+    ...LENGTH,
+    // Hive 4's own miscounts after an emoji, and does not find the empty text in itself.
+    hive4: ({ args: [text, part] }) => `locate(${part}, ${text})`,
+  }),
   /** `locate(part, text, start = 1)`: where the part first starts, from 1; 0 if it is not there. */
   locate: scalar(["text", "text", "positive?"], "int", "strict", LENGTH),
   /** `find_in_set(item, list)`: the item's place in a comma-separated list, from 1; 0 if it is not there. */
@@ -82,7 +93,13 @@ export const TEXT = {
   /** This many spaces. */
   space: scalar(["int"], "string"),
   /** `replace(text, part, replacement)`: replaces every occurrence of plain text. */
-  replace: scalar(["text", "text", "text"], "string"),
+  replace: scalar(["text", "text", "text"], "string", "strict", {
+    // Hive finds the empty text between all characters.
+    hive: ({ text, args: [whole, part, replacement], call }) =>
+      literalOf(call.args[1])
+        ? text
+        : `replace(${whole}, ${part}, if(${part} = '', substr(${replacement}, 1, 0), ${replacement}))`,
+  }),
   /** `translate(text, from, to)`: replaces each character of `from` by the one at its place in `to`, or drops it. */
   translate: scalar(["text", "text", "text"], "string"),
   /** `regexp_replace(text, regex, replacement)`: replaces every match of a Java regex. `$1` is the first group. */

@@ -123,7 +123,7 @@ export const documents = suite(
     rows: [
       ['{"a":{"b":[1,2]},"c":"x","n":null}', "https://me@shop.example:8/a/b?q=1&r=#top", "<a><b>1</b><b>2.5</b></a>"],
       ['{"c":7.5}', "http://shop.example", "<a><b>x</b></a>"],
-      ["not json", "not a url", "<a/>"],
+      ["not json", "/a?q=1 2", "<a/>"],
       ["", "", ""],
     ],
   },
