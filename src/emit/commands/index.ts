@@ -1,8 +1,8 @@
 import type { Command, RawStatement } from "../../plan/commands.js";
+import { Binding } from "../binding.js";
 import { printTableName } from "../constant.js";
 import type { Context } from "../context.js";
 import { printOperand } from "../expression.js";
-import { Binding } from "../operators.js";
 import { printDelete, printMerge, printUpdate } from "./change.js";
 import { printCreateDatabase, printCreateTable, printCreateTableAs, printCreateView, printDrop } from "./create.js";
 import { printExport } from "./export.js";
