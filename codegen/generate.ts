@@ -55,7 +55,10 @@ export async function generate({ check, onProgress, ...options }: GenerateOption
     // A wrong path must not empty a schema.
     const severity = [...before.keys()].some((name) => name !== "index.ts") ? "error" : "warning";
     const fix = severity === "error" ? ` To empty the schema, delete ${out}.` : "";
-    diagnostics.push({ severity, message: `No table was found. Check the paths, \`include\` and \`exclude\`.${fix}` });
+    diagnostics.push({
+      severity,
+      message: `No table was found, or each is dropped or left out. Check the paths and \`exclude\`.${fix}`,
+    });
   }
   if (hasErrors(diagnostics)) return { ok: false, tables, diagnostics, written: [], removed: [], drift: [] };
 

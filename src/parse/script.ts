@@ -21,7 +21,7 @@ export interface Statement extends Span {
 
 const GAP = new RegExp(String.raw`[\s;]+|${LINE_COMMENT}|/\*[^]*?\*/`, "y");
 const VERB = /[a-z]+\b|./iy;
-const NEXT_DDL = String.raw`\n[ \t]*(?:create|alter|drop)\s+(?:(?:or|replace|external|temporary|materialized)\s+){0,3}(?:table|view)\b`;
+const NEXT_DDL = String.raw`\n[ \t]*(?:use +[^\s;]+ *;|(?:create|alter|drop)\s+(?:(?:or|replace|external|temporary|materialized)\s+){0,3}(?:table|view)\b)`;
 const IN_STATEMENT = new RegExp(
   String.raw`${STRING}|${BACKTICKED}|${LINE_COMMENT}|${BLOCK_COMMENT}|\\;|\b(?:show|explain)\s+create\b|(;|${NEXT_DDL})`,
   "gi",
@@ -29,6 +29,8 @@ const IN_STATEMENT = new RegExp(
 // A command's argument is plain text: `/*` may be part of a path, and a quote need not be closed.
 const IN_COMMAND = new RegExp(String.raw`'[^'\n]*'|"[^"\n]*"|\\;|(;|${NEXT_DDL})`, "gi");
 const IN_SHELL_COMMAND = /([;\n])/g;
+/** Comments beyond this many in a row are not kept. */
+const MAX_COMMENTS = 10_000;
 const COMMANDS = new Set(["set", "reset", "add", "dfs", "source", "list"]);
 
 function matchAt(pattern: RegExp, text: string, offset: number): RegExpExecArray | null {
@@ -38,8 +40,13 @@ function matchAt(pattern: RegExp, text: string, offset: number): RegExpExecArray
 
 function statementEnd(text: string, start: number, verb: string): number {
   const pattern = verb === "!" ? IN_SHELL_COMMAND : COMMANDS.has(verb) ? IN_COMMAND : IN_STATEMENT;
-  for (let match = matchAt(pattern, text, start); match !== null; match = pattern.exec(text)) {
-    if (match[1] !== undefined) return match.index;
+  try {
+    for (let match = matchAt(pattern, text, start); match !== null; match = pattern.exec(text)) {
+      if (match[1] !== undefined) return match.index;
+    }
+  } catch (error) {
+    // Millions of escapes in one string exhaust the matcher. Such a statement is past every reader's length limit.
+    if (!(error instanceof RangeError)) throw error;
   }
   return text.length;
 }
@@ -54,7 +61,8 @@ export function* splitScript(source: Source, text: string = source.text): Genera
   while (start < text.length) {
     const gap = matchAt(GAP, text, start)?.[0];
     if (gap !== undefined) {
-      if (gap[0] === "-" || gap[0] === "/") comments.push({ start, end: start + gap.length, text: gap });
+      const isComment = gap[0] === "-" || gap[0] === "/";
+      if (isComment && comments.length < MAX_COMMENTS) comments.push({ start, end: start + gap.length, text: gap });
       start += gap.length;
       continue;
     }

@@ -85,3 +85,8 @@ it("refuses a statement past the limit", () => {
     expect.stringContaining("longer than"),
   ]);
 });
+
+it("stops reading a file that is all faults", () => {
+  const { notes } = read("x;".repeat(100_000));
+  expect([notes.length, notes.at(-1)]).toEqual([201, expect.stringContaining("not read, after 200 faults")]);
+});

@@ -9,6 +9,7 @@ describe("a script", () => {
       "use a; create table t (x int); use b; create table t (y int); create table a.u like t",
       ["a.t(x int)", "b.t(y int)", "a.u(y int)"],
     ],
+    ["create database d\nuse d;\ncreate table t (\nuse int\n)", ["d.t(use int)"]],
     ["create table t (x int); drop table t purge; create table t (y int)", ["t(y int)"]],
     ["create table t (x int); create or replace table t (y int) using delta", ["t(y int)"]],
     ["create table a.t (x int); create table b.t (x int); drop database if exists a cascade", ["b.t(x int)"]],

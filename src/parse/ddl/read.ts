@@ -8,7 +8,7 @@ import { assignmentOf, type Statement, splitScript } from "../script.js";
 import type { Source } from "../source.js";
 import { spanOf, T } from "../tokens.js";
 import { type Variables, variablesIn } from "../variables.js";
-import { Catalog, type DescribeQuery, type Placed } from "./catalog.js";
+import { Catalog, type DescribeQuery } from "./catalog.js";
 import { parseDdl } from "./parser.js";
 import { withoutShellOutput } from "./pasted-output.js";
 
@@ -34,11 +34,16 @@ export interface DdlResult {
 /** The longest CREATE or ALTER, in characters. */
 export const MAX_STATEMENT_LENGTH = 4_000_000;
 
+/** How many faulty statements a file may have before the reading of it stops. */
+const MAX_FAULTS = 200;
+
 const DDL_VERBS = new Set(["create", "alter", "drop", "use"]);
 const OTHER_VERBS = new Set(
   `select with from insert update delete merge load export import truncate msck analyze show describe desc explain grant
   revoke set reset add list dfs source reload refresh cache uncache clear lock unlock start begin commit rollback abort
-  kill repl call values map reduce repair optimize vacuum comment declare prepare execute exit quit ! (`.split(/\s+/),
+  kill repl call values map reduce repair optimize vacuum comment declare prepare execute compute invalidate exit quit ! (`.split(
+    /\s+/,
+  ),
 );
 const HIDDEN_DDL = /\n[ \t]*(?:create|alter|drop)\s+(?:external\s+)?(?:table|view)\b/i;
 const NOT_CODE = new RegExp(`${STRING}|${BACKTICKED}|${LINE_COMMENT}|${BLOCK_COMMENT}`, "g");
@@ -56,10 +61,18 @@ function missingVariables(names: readonly string[]): string {
   return `Give its value with ${flags}, or under \`variables\` in the config.`;
 }
 
+function withinLimit(statement: Statement): Statement {
+  if (statement.text.length <= MAX_STATEMENT_LENGTH) return statement;
+  throw new ParseError(
+    `This statement is longer than ${MAX_STATEMENT_LENGTH} characters. Is a semicolon missing?`,
+    statement,
+  );
+}
+
 /** A stray quote in a statement that is passed over would hide the DDL after it. */
 function checkHidesNoDdl(statement: Statement): void {
   if (!HIDDEN_DDL.test(statement.text)) return;
-  const string = tokenize(statement).tokens.find(
+  const string = tokenize(withinLimit(statement)).tokens.find(
     ({ tokenType, image }) => tokenType === T.String && HIDDEN_DDL.test(image),
   );
   if (string?.image.includes(";"))
@@ -87,7 +100,13 @@ function readFile(source: Source, catalog: Catalog, options: ReadDdlOptions, dia
   }
   const variables = new Map(options.variables);
   let database = options.defaultDatabase;
+  const limit = diagnostics.length + MAX_FAULTS;
   for (const statement of splitScript(source, withoutShellOutput(source.text))) {
+    if (diagnostics.length >= limit) {
+      const message = `The rest of this file is not read, after ${MAX_FAULTS} faults. Is it Hive's DDL?`;
+      diagnostics.push(diagnosticAt("error", message, source, statement));
+      break;
+    }
     try {
       const assignment = assignmentOf(statement.text);
       // `SET day=${day}` passes a value on; it does not make the variable refer to itself.
@@ -98,13 +117,7 @@ function readFile(source: Source, catalog: Catalog, options: ReadDdlOptions, dia
         checkHidesNoDdl(statement);
         continue;
       }
-      if (statement.text.length > MAX_STATEMENT_LENGTH) {
-        throw new ParseError(
-          `This statement is longer than ${MAX_STATEMENT_LENGTH} characters. Is a semicolon missing?`,
-          statement,
-        );
-      }
-      const lexed = tokenize(statement, variables);
+      const lexed = tokenize(withinLimit(statement), variables);
       const [first] = lexed.tokens;
       const verb = first?.image.toLowerCase() ?? "";
       if (first === undefined || OTHER_VERBS.has(verb)) continue;
@@ -154,22 +167,13 @@ function definitionProblem(table: TableDefinition): string | undefined {
   return column && `the column ${column.name} ${typeProblem(column.type)}`;
 }
 
-/** Why a table cannot go in a schema, and the cause, which other tables of its file may share. */
-function entryError(place: Placed, definition: TableDefinition): { message: string; cause: string } | undefined {
-  const name = qualifiedName(place);
-  const unknown = variablesIn([name, ...everyColumn(definition).map((column) => column.name)].join(" ")).map(
-    (use) => use.name,
-  );
-  const problem = definitionProblem(definition);
-  if (unknown.length > 0) {
-    const cause = missingVariables(unknown);
-    return { message: `A name in ${name} holds a variable. ${cause}`, cause };
-  }
-  if (problem === undefined) return undefined;
-  return {
-    message: `${name} cannot be typed: ${problem}. Change it, or list the table under \`exclude\`.`,
-    cause: name,
-  };
+/** How to give a value to the variables in a table's names; `undefined` if it has none. */
+function variableFix(table: TableDefinition): string | undefined {
+  const name = qualifiedName(table);
+  const unknown = variablesIn([name, ...everyColumn(table).map((column) => column.name)].join(" "));
+  if (unknown.length > 0) return missingVariables(unknown.map((use) => use.name));
+  // Only a column's name can hold a dollar sign, so this is a shell's variable.
+  return name.includes("$") ? "Write it as ${name}, and give its value with --var." : undefined;
 }
 
 /**
@@ -186,14 +190,19 @@ export function readDdl(sources: Iterable<Source>, options: ReadDdlOptions = {})
   for (const { place, definition, diagnostics: own, rivals = [] } of catalog.finish()) {
     if (options.select?.(place) === false) continue;
     for (const diagnostic of own) diagnostics.push(diagnostic);
-    const others = options.keepRivals ? rivals.filter((rival) => entryError(place, rival) === undefined) : [];
+    const others = options.keepRivals ? rivals.filter((rival) => !variableFix(rival) && !definitionProblem(rival)) : [];
     for (const rival of others) contested.push(rival);
     if (definition === undefined) continue;
-    const error = entryError(place, definition);
-    if (error === undefined) tables.push(definition);
-    else if (reported.size < reported.add(`${place.source.file} ${error.cause}`).size) {
-      diagnostics.push(diagnosticAt("error", error.message, place.source, place));
-    }
+    const name = qualifiedName(place);
+    const [fix, problem] = [variableFix(definition), definitionProblem(definition)];
+    if (fix !== undefined) {
+      // One `USE ${db}` would otherwise give an error for every table after it.
+      if (reported.has(place.source.file + fix)) continue;
+      reported.add(place.source.file + fix);
+      diagnostics.push(diagnosticAt("error", `A name in ${name} holds a variable. ${fix}`, place.source, place));
+    } else if (problem !== undefined) {
+      diagnostics.push(diagnosticAt("warning", `${name} is left out: ${problem}.`, place.source, place));
+    } else tables.push(definition);
   }
-  return { tables: tables.concat(contested), diagnostics };
+  return { tables, diagnostics };
 }
