@@ -77,7 +77,7 @@ function optionText(value: unknown): string {
   return block(Object.entries(value).map(([name, each]) => member(name, optionText(each))));
 }
 
-function tableExpression(table: TableDefinition, keepComments: boolean): string {
+export function tableExpression(table: TableDefinition, keepComments: boolean): string {
   const columns = (list: readonly ColumnDefinition[], areKeys: boolean): string =>
     block(
       list.map(({ name, type, nullable, comment }) => {

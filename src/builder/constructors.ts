@@ -1,13 +1,15 @@
 // The expressions that do not start from a column.
 
 import { raw as rawNode } from "../plan/calls.js";
+import { isConstant, textOf } from "../plan/constants.js";
 import type { Expression } from "../plan/expression.js";
 import { inferredLiteral } from "../plan/literal.js";
-import { caseWhen, constant } from "../plan/operators.js";
+import { caseWhen, constant, describe } from "../plan/operators.js";
 import { type RuleMessage, waiver } from "../plan/rules.js";
 import { type ColumnType, hiveTypeOf } from "../schema/column-type.js";
 import { HqlError, showValue } from "../schema/error.js";
-import type { InputOf } from "../schema/type-tags.js";
+import { isInteger, isText } from "../schema/hive-type.js";
+import type { InputOf, IntCalendarTag, IntegerTag, TextTag } from "../schema/type-tags.js";
 import type { Expr } from "./expr.js";
 import { ExprBuilder, expr, nodeOf, predicateOf } from "./expr-builder.js";
 import type { Comparand, Expected, Level, LevelOf, NullOf, Operand, Plain, TypeOf } from "./operand.js";
@@ -27,6 +29,31 @@ export function lit<V extends [T] extends [never] ? Plain : InputOf<T> | null, T
 ): NoInfer<Expr<[T] extends [never] ? TagOfValue<V> : T, NullOf<V>, never>> {
   const node = type === undefined ? inferredLiteral(value) : constant(value, hiveTypeOf(type, "lit"));
   return new ExprBuilder(node) as never;
+}
+
+/**
+ * Text made of a job's parameters. Unlike `fn.concat` it is known before the run, so it can name a partition.
+ *
+ * @example
+ * revenue.insertOverwrite(shop.monthly, { month: text`${year}-${month}` });
+ */
+export function text(
+  parts: TemplateStringsArray,
+  ...values: readonly (Operand<TextTag | IntegerTag | IntCalendarTag | "date", never, never> | string)[]
+): Expr<"string", never, never> {
+  if (!Array.isArray(parts?.raw)) throw new HqlError(`text takes a template literal, but got ${showValue(parts)}.`);
+  const pieces = parts.flatMap((part, i) => [
+    ...(i === 0 ? [] : [nodeOf(values[i - 1])]),
+    ...(part === "" ? [] : [inferredLiteral(part)]),
+  ]);
+  const odd = pieces.find(
+    (node) =>
+      !isConstant(node) || node.nullable || !(isText(node.type) || isInteger(node.type) || node.type.kind === "date"),
+  );
+  if (odd === undefined) return expr(textOf(pieces.length === 0 ? [inferredLiteral("")] : pieces)) as never;
+  throw new HqlError(
+    `text takes parameters that are text, whole numbers or dates, but got ${describe(odd)}. Use fn.concat.`,
+  );
 }
 
 type Condition = Expected<RuleMessage<"type-mismatch">, "boolean">;

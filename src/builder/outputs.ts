@@ -8,9 +8,12 @@ import type { Expected, Operand, Plain } from "./operand.js";
 import type { Common, Family, TagOfValue } from "./result-types.js";
 import type { WHOLE_ROW } from "./source.js";
 
+/** Any number. The `0` makes the compiler keep a literal as written, so that `{ n: 1 }` is an int and not a double. */
+type WrittenNumber = 0 | (number & {});
+
 /** Named expressions of these levels. The first type argument puts the rule's words into the compiler's error. */
 export interface Outputs<_Rule, out L> {
-  readonly [name: string]: Expected<RuleMessage<"not-aggregated">, unknown, L> | Plain;
+  readonly [name: string]: Expected<RuleMessage<"not-aggregated">, unknown, L> | Exclude<Plain, number> | WrittenNumber;
   readonly [WHOLE_ROW]?: never;
 }
 

@@ -1,7 +1,7 @@
 // The run-time side of select.ts.
 
 import { subquery } from "../plan/calls.js";
-import { checkInsert, checkOrder, checkRowLevel } from "../plan/checks.js";
+import { checkInsert, checkOrder, checkOutputs, checkRowLevel } from "../plan/checks.js";
 import { type Expression, has, NONE, type Ordering, outputReference, Trait } from "../plan/expression.js";
 import { both } from "../plan/operators.js";
 import { traced } from "../plan/origin.js";
@@ -26,7 +26,7 @@ import { transformOf } from "./commands/transform.js";
 import { type ExprBuilder, expr, listOf, orderingOf, predicateOf, queryOf } from "./expr-builder.js";
 import { staticPartition } from "./partition-spec.js";
 import { keepRanked, latestFilter, topFilter } from "./ranking.js";
-import { rowFrom } from "./rows.js";
+import { outputsOf, rowFrom } from "./rows.js";
 import { definitionOfTable, SourceBuilder } from "./source-builder.js";
 import { InsertBuilder, Runnable } from "./statement.js";
 
@@ -46,6 +46,10 @@ function overSources(node: Expression, columns: readonly Output[]): Expression {
   return replaceIn(node, (each) =>
     each.kind === "output" ? columns.find(({ name }) => name === each.name)?.expression : undefined,
   );
+}
+
+function hasWindowOrVolatile({ columns }: Select): boolean {
+  return columns.some(({ expression }) => has(expression, Trait.window | Trait.volatile));
 }
 
 function ownRow(query: Select): object {
@@ -85,14 +89,22 @@ export class SelectBuilder extends Runnable {
     return new SourceBuilder(this.query, checkName(alias, "alias"), NONE);
   }
 
+  select(callback: unknown): SelectBuilder {
+    const given = runCallback(callback, this.outputRow(), outputsOf).columns;
+    if (given.length === 0) throw new HqlError("A query must select at least one column.");
+    const copies = given.every(({ expression }) => expression.kind === "output");
+    const query = this.open((each) => copies && !each.distinct && !hasTail(each) && !hasWindowOrVolatile(each));
+    const columns = given.map((each) => ({ ...each, expression: overSources(each.expression, query.columns) }));
+    const selected = select({ ...query, columns });
+    enforce(checkOutputs(selected));
+    return new SelectBuilder(traced(selected));
+  }
+
   having(callback: unknown): SelectBuilder {
     const predicate = runCallback(callback, this.outputRow(), predicateOf);
     enforce(checkRowLevel(predicate, "having, which sees the output row,"));
     // The output row is what a window or a volatile function gave, so those cannot be computed again in the filter.
-    const query = this.open(
-      (each) =>
-        !hasTail(each) && !each.columns.some(({ expression }) => has(expression, Trait.window | Trait.volatile)),
-    );
+    const query = this.open((each) => !hasTail(each) && !hasWindowOrVolatile(each));
     const filter = overSources(predicate, query.columns);
     if (query.groupBy === undefined) return SelectBuilder.with(query, { where: both(query.where, filter) });
     return SelectBuilder.with(query, { having: both(query.having, filter) });

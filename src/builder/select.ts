@@ -6,7 +6,7 @@ import type { StreamingScript } from "./commands/transform.js";
 import type { Expr, SortKey } from "./expr.js";
 import type { Insertable } from "./insert-types.js";
 import type { Operand, Refused, RowPredicate } from "./operand.js";
-import type { Alike, United } from "./outputs.js";
+import type { Alike, Columns, Selection, United } from "./outputs.js";
 import type { Latest, OneOrMore, Ranking, RowValue } from "./query.js";
 import type { ColumnTypes, Subquery } from "./source.js";
 import type { Statement } from "./statement.js";
@@ -53,6 +53,14 @@ export interface Select<out Row, out Z extends Size = Size, out Only = string> e
    * @example from(totals.as("t"))
    */
   as<const Alias extends string>(alias: Alias): Subquery<Alias, Row, Z, Only>;
+  /**
+   * Reorders, drops or adds columns, from the output row. The rows keep their order.
+   * @example counts.orderBy((r) => [r.n.desc()]).limit(10).select((r) => pick(r, "city"))
+   */
+  select<R, O extends Selection<"row" | "window">>(
+    this: { readonly "~columns": R },
+    columns: (row: R) => O,
+  ): Select<Columns<O>, Z, Only>;
   /**
    * Keeps the output rows that match.
    * @example counts.having((r) => r.n.gt(1))

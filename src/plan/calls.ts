@@ -36,7 +36,7 @@ export function call(
   distinct: boolean = false,
 ): Call {
   let traits = traitsOf(args) | Trait.computed | (callee.volatile ? Trait.volatile : 0);
-  if (callee.volatile && !callee.clock) traits |= Trait.unrepeatable;
+  if (callee.volatile && !callee.clock && callee.name !== "assert_true") traits |= Trait.unrepeatable;
   if (callee.kind === "aggregate") {
     if (traits & Trait.window) throw ruleError("not-aggregated", `${callee.name} cannot aggregate a window.`);
     if (traits & Trait.aggregate) traits |= Trait.nestedAggregate;

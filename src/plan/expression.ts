@@ -30,7 +30,7 @@ export const Trait = {
   partitionSpan: 1 << 14,
   /** Reads a table that declares hot or junk keys, or has a join with a tactic. */
   skew: 1 << 15,
-  /** Volatile even within one statement, which the clock is not. */
+  /** Volatile even within one statement, which the clock and a check are not. */
   unrepeatable: 1 << 20,
   /** Takes the start of a column's text, or a part of its day. */
   prefixTest: 1 << 16,

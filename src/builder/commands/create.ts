@@ -148,20 +148,35 @@ export function createView<Name extends string, Row, Z extends Size>(
 }
 
 /**
- * DROP TABLE or DROP VIEW. `purge` skips the trash.
+ * DROP TABLE or DROP VIEW, of a table or of a bare name. `purge` skips the trash.
  *
  * @example
  * drop(work.paid, { ifExists: true });
  */
 export function drop(
-  table: Target<string, unknown, unknown>,
-  options: { readonly ifExists?: boolean; readonly purge?: boolean } = {},
+  table: Target<string, unknown, unknown> | string,
+  options: {
+    readonly ifExists?: boolean;
+    readonly purge?: boolean;
+    /** These two go with a name. */
+    readonly view?: boolean;
+    readonly database?: Database;
+  } = {},
 ): Statement {
-  checkOptions(options, ["ifExists", "purge"], "drop");
-  const { ifExists, purge } = options;
+  const byName = typeof table === "string";
+  checkOptions(options, ["ifExists", "purge", ...(byName ? (["view", "database"] as const) : [])], "drop");
+  const { ifExists, purge, view } = options;
+  const named = (name: string): TableDefinition => ({
+    ...splitName(name),
+    ...("database" in options && databaseNamed(options.database)),
+    columns: [],
+    partitions: [],
+    size: "large",
+    view: view === true,
+  });
   return statementOf({
     kind: "drop",
-    table: definitionOfTable(table),
+    table: byName ? named(table) : definitionOfTable(table),
     ifExists: ifExists === true,
     purge: purge === true,
   });

@@ -1,12 +1,15 @@
 import { joinKeys } from "../../plan/checks.js";
 import { literal, scalarLiteral } from "../../plan/literal.js";
+import { inherit } from "../../plan/origin.js";
 import { type Join, type JoinTactic, type Select, sourcesOf } from "../../plan/query.js";
+import { waiver } from "../../plan/rules.js";
 import { HqlError, showValue } from "../../schema/error.js";
 import { isComplex, isFloating } from "../../schema/hive-type.js";
 import type { KeyValue } from "../../schema/table-definition.js";
 
 /**
- * How one join is run; choose one. None changes the rows. All but `mapJoin` and `stream` need an inner, left, semi or anti join.
+ * How one join is run; choose one. None changes the rows. All but `mapJoin`, `stream` and `noKey` need an inner,
+ * left, semi or anti join.
  *
  * @example
  * events.leftJoin(segments.as("s"), ({ e, s }) => e.user_id.eq(s.user_id), { hotKeys: [1, null] });
@@ -22,6 +25,8 @@ export interface JoinOptions {
   readonly slices?: number;
   /** The alias of the largest source, which reducers stream while they buffer the others. By default it is the last. */
   readonly stream?: string;
+  /** Why this join may have no equality between its sides, as a range join has none. Review lists the reason. */
+  readonly noKey?: string;
 }
 
 /**
@@ -79,6 +84,10 @@ export function withOptions(
   if (chosen === undefined) return join;
   if (second !== undefined) throw new HqlError(`A join takes one option, but got ${chosen[0]} and ${second[0]}.`);
   const [name, value] = chosen;
+  if (name === "noKey") {
+    const waivers = [...join.source.waivers, waiver("no-cartesian", value)];
+    return { ...join, source: inherit(join.source, { ...join.source, waivers }) };
+  }
   if (name === "stream") {
     const streamed = [...sourcesOf(before), join.source].find(({ range }) => range.alias === value);
     if (streamed === undefined)

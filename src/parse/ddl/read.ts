@@ -158,7 +158,7 @@ function typeProblem(type: HiveType): string | undefined {
 }
 
 /** Why `table()` would refuse this definition, or `undefined` if it would not. */
-function definitionProblem(table: TableDefinition): string | undefined {
+export function definitionProblem(table: TableDefinition): string | undefined {
   const names = [table.database ?? "default", table.name, ...everyColumn(table).map((column) => column.name)];
   const odd = names.find(nameProblem);
   if (odd !== undefined) return `the name ${JSON.stringify(odd)} ${nameProblem(odd)}`;
@@ -204,5 +204,5 @@ export function readDdl(sources: Iterable<Source>, options: ReadDdlOptions = {})
       diagnostics.push(diagnosticAt("warning", `${name} is left out: ${problem}.`, place.source, place));
     } else tables.push(definition);
   }
-  return { tables, diagnostics };
+  return { tables: tables.concat(contested), diagnostics };
 }

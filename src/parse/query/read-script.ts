@@ -95,10 +95,9 @@ function readOnce(source: Source, shell: ShellScript | undefined, reading: Readi
     findings: findings.sort((a, b) => a.span.start - b.span.start),
     unreadable,
     notes,
-    created: tables.created,
     spanOf: (node) => spans.get(node),
     nameOf: (query) => names.get(query),
-    declared: (table) => tables.declared.get(table) ?? table,
+    declared: (table) => tables.declared(table),
   };
 }
 

@@ -46,12 +46,10 @@ export interface ReadScript {
   readonly findings: readonly TextFinding[];
   readonly unreadable: readonly Unreadable[];
   readonly notes: readonly Note[];
-  /** The tables that the script itself defines. */
-  readonly created: ReadonlySet<TableDefinition>;
   /** Where a source, join, query, insert or expression was written. */
   spanOf(node: object): Span | undefined;
   /** The name of a CTE or temporary view. */
   nameOf(query: Query): string | undefined;
-  /** For a table whose database is a parameter, its definition as the schema has it. */
+  /** A table as it was defined, before the script named a database for it. */
   declared(table: TableDefinition): TableDefinition;
 }

@@ -4,6 +4,7 @@ import type { TableDefinition } from "../../schema/table-definition.js";
 export class TableIndex {
   private readonly byName = new Map<string, TableDefinition[]>();
   private readonly placed = new Map<TableDefinition, Map<string, TableDefinition>>();
+  private readonly originals = new Map<TableDefinition, TableDefinition>();
 
   constructor(readonly tables: readonly TableDefinition[]) {
     for (const table of tables) {
@@ -31,11 +32,18 @@ export class TableIndex {
     return named.every((table) => table.database === named[0]?.database) ? named : [];
   }
 
+  /** A table as the schema has it, before {@link find} gave it a database. */
+  original(table: TableDefinition): TableDefinition {
+    return this.originals.get(table) ?? table;
+  }
+
   /** One definition for each database, so that scripts share it. */
   private under(table: TableDefinition, database: string): TableDefinition {
     const copies = this.placed.get(table) ?? new Map<string, TableDefinition>();
     this.placed.set(table, copies);
-    if (!copies.has(database)) copies.set(database, { ...table, database });
-    return copies.get(database) as TableDefinition;
+    const copy = copies.get(database) ?? { ...table, database };
+    copies.set(database, copy);
+    this.originals.set(copy, table);
+    return copy;
   }
 }

@@ -1,4 +1,5 @@
 import type { TokenType } from "chevrotain";
+import type { TableName } from "../../base-parser.js";
 import type { Lexed } from "../../lexer.js";
 import { K, stringOf, T } from "../../tokens.js";
 import type {
@@ -38,6 +39,10 @@ class StatementGrammar extends QueryGrammar {
 
   readQuery(lexed: Lexed): QuerySyntax {
     return this.parseWith(lexed, () => this.query());
+  }
+
+  readTableName(lexed: Lexed): TableName {
+    return this.parseWith(lexed, () => this.tableName());
   }
 
   private after<Body>(words: readonly TokenType[], body: () => Body): Body {
@@ -310,6 +315,11 @@ let grammar: StatementGrammar | undefined;
 export function parseStatement(lexed: Lexed): StatementSyntax {
   grammar ??= new StatementGrammar();
   return grammar.readStatement(lexed);
+}
+
+export function parseTableName(lexed: Lexed): TableName {
+  grammar ??= new StatementGrammar();
+  return grammar.readTableName(lexed);
 }
 
 export function parseQuery(lexed: Lexed): QuerySyntax {

@@ -2,7 +2,7 @@ import { resolveFunction } from "../../../functions/resolve.js";
 import { subquery } from "../../../plan/calls.js";
 import { isConstant } from "../../../plan/constants.js";
 import { type Arithmetic, type Comparison, type Expression, outputReference } from "../../../plan/expression.js";
-import { literal, scalarOf } from "../../../plan/literal.js";
+import { literal, literalBeside, scalarOf } from "../../../plan/literal.js";
 import * as make from "../../../plan/operators.js";
 import {
   BOOLEAN,
@@ -230,7 +230,11 @@ function arithmetic(operator: Arithmetic, a: Expression, b: Expression, span: Sp
   }
   if (isTime(a.type) || isTime(b.type))
     throw unsupported(`${operator} on a date or timestamp, without an INTERVAL,`, span);
-  return make.arithmetic(operator, asNumber(reading, a, span), asNumber(reading, b, span));
+  const [left, right] = [asNumber(reading, a, span), asNumber(reading, b, span)];
+  // Beside a decimal, a whole number counts as a decimal of its own digits.
+  const beside = (node: Expression, { type }: Expression): Expression =>
+    node.kind === "literal" && isInteger(node.type) && type.kind === "decimal" ? literalBeside(node.value, type) : node;
+  return make.arithmetic(operator, beside(left, right), beside(right, left));
 }
 
 function operator(syntax: OperatorSyntax, scope: Scope): Expression {

@@ -1,6 +1,6 @@
 // Calls that the catalogue cannot check. They reach the engine as they were written, and their use decides their type.
 
-import type { BuiltIn } from "../../../functions/resolve.js";
+import { type BuiltIn, builtIn } from "../../../functions/resolve.js";
 import { arrayOf, memberOf, RESULTS } from "../../../functions/results.js";
 import { call, isAggregate, raw } from "../../../plan/calls.js";
 import { type Callee, type Expression, has, Trait } from "../../../plan/expression.js";
@@ -68,7 +68,13 @@ export function userCall(syntax: CallSyntax, scope: Scope, columns: readonly str
   const isKey = scope.rowCalls.has(name);
   const aggregates = syntax.over !== undefined || syntax.distinct || (!isKey && mustAggregate(args, scope));
   if (!aggregates && !scope.inAggregate && scope.groupKeys.length === 0) scope.rowCalls.add(name);
-  const callee: Callee = { name, kind: columns ? "table" : aggregates ? "aggregate" : "scalar", implementation };
+  // A script may take over the name of a built-in function, which the builder keeps apart.
+  const callee: Callee = {
+    name: builtIn(name) ? `${name}_udf` : name,
+    kind: columns ? "table" : aggregates ? "aggregate" : "scalar",
+    volatile: true,
+    implementation,
+  };
   if (columns === undefined) return call(callee, args, guesses.typeOf(`${name}()`), true, syntax.distinct);
   if (columns.length === 0) throw unsupported(`${name} without names for its columns`, syntax);
   const fields = columns.map((column, i) => ({ name: column, type: guesses.typeOf(`${name}().${i}`) }));

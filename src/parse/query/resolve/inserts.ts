@@ -9,8 +9,14 @@ import { type Insert, insertColumns, type PartitionValue, type Statement } from 
 import { expressionsOf, mapExpressions } from "../../../plan/traverse.js";
 import { comparable, fitsInto } from "../../../plan/type-rules.js";
 import { calendarOf, describeType, isComplex, isInteger } from "../../../schema/hive-type.js";
-import { type ColumnDefinition, qualifiedName, type TableDefinition } from "../../../schema/table-definition.js";
+import {
+  type ColumnDefinition,
+  everyColumn,
+  qualifiedName,
+  type TableDefinition,
+} from "../../../schema/table-definition.js";
 import type { TableName } from "../../base-parser.js";
+import type { CreateTable } from "../../ddl/syntax.js";
 import type { Span } from "../../source.js";
 import type { FromSyntax, InsertSyntax, PartitionSyntax, StatementSyntax, TableTarget } from "../syntax.js";
 import { castTo, convert, imported, wish } from "./conversions.js";
@@ -132,6 +138,24 @@ export function tableInsert(target: TableTarget, query: Query, reading: Reading)
     { kind: "insert", overwrite, table, partition, query: reprojected(reading, query, columns), waivers: NONE },
     target,
   );
+}
+
+/** Fills a table that was made for a query's columns: by name, or by position if the table lists its own. */
+export function insertByName(table: TableDefinition, query: Query, create: CreateTable, reading: Reading): Insert {
+  const columns = everyColumn(table).map((column, position): Projected => {
+    const at = create.columns.length > 0 ? position : query.columns.findIndex(({ name }) => name === column.name);
+    if (query.columns[at] === undefined)
+      throw new ResolveError(`The query gives no column for ${column.name}.`, create.table, "insert-shape");
+    return { name: column.name, at, change: (node) => storedIn(reading, node, column, create.table) };
+  });
+  return {
+    kind: "insert",
+    overwrite: true,
+    table,
+    partition: [],
+    query: reprojected(reading, query, columns),
+    waivers: NONE,
+  };
 }
 
 function insertOf({ target }: InsertSyntax, query: Query, reading: Reading): Statement {

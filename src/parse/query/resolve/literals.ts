@@ -1,3 +1,4 @@
+import type { Path } from "../../../plan/commands.js";
 import { textOf } from "../../../plan/constants.js";
 import type { Expression } from "../../../plan/expression.js";
 import { exactDecimal, FALSE, literal, scalarLiteral, TRUE } from "../../../plan/literal.js";
@@ -41,6 +42,18 @@ export function textValue(reading: Reading, text: string, padded: boolean = fals
   if (done < text.length || done === 0) pieces.push(literal(text.slice(done), STRING));
   if (pieces.length === 1) return pieces[0] as Expression;
   return textOf(pieces);
+}
+
+/** A file's path, as text and parameters in turn. */
+export function pathValue(reading: Reading, text: string): Path {
+  const parts: Expression[] = [];
+  let done = 0;
+  for (const { name, index, length } of variablesIn(text)) {
+    parts.push(literal(text.slice(done, index), STRING), reading.parameters.quoted(name));
+    done = index + length;
+  }
+  if (parts.length === 2 && done === text.length && variablesIn(text)[0]?.index === 0) return parts.slice(1);
+  return [...parts, literal(text.slice(done), STRING)];
 }
 
 /** `${name}` outside quotes, alone or among digits. */

@@ -5,7 +5,7 @@ import { isConstant } from "../../../plan/constants.js";
 import { type Column, type Expression, has, isOperation, type Range, Trait } from "../../../plan/expression.js";
 import { TRUE } from "../../../plan/literal.js";
 import { conjuncts, retypedLiteral } from "../../../plan/operators.js";
-import { boundedKeys } from "../../../plan/partitions.js";
+import { boundedKeys, readsOnePartition } from "../../../plan/partitions.js";
 import {
   isJoin,
   type Join,
@@ -159,7 +159,11 @@ function bounded(reading: Reading, source: Source, terms: readonly Candidate[], 
   }
   if (simple.length > 0) partitions.unshift({ kind: "anyOf", alternatives: [simple] });
   if (relation.kind !== "scan" || partitions.length === 0) return source;
-  return reading.like({ ...source, relation: { ...relation, partitions } }, source);
+  const scan = { ...relation, partitions };
+  return reading.like(
+    { ...source, relation: scan, size: readsOnePartition(scan) ? relation.table.size : "large" },
+    source,
+  );
 }
 
 function reportUnpruned(reading: Reading, term: Expression, range: Range, isKey: (name: string) => boolean): void {

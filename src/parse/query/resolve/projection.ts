@@ -63,6 +63,10 @@ export function reprojected(reading: Reading, query: Query, wanted: readonly Pro
   const onlyRenamed = unchanged.size === old.length && wanted.length === old.length;
   if (onlyRenamed && wanted.every((each, i) => each.name === old[i]?.name && "at" in each && each.at === i))
     return query;
+  const names = old.map((_, at) => wanted.find((each) => "at" in each && each.at === at)?.name);
+  if (query.kind === "setOperation" && !onlyRenamed && names.every((name) => name !== undefined)) {
+    return selectedFrom(reading, renamed(reading, query, names), wanted);
+  }
   if (query.kind === "setOperation" && onlyRenamed) {
     const renames = wanted.map((each) => ({ name: each.name, at: "at" in each ? each.at : 0 }));
     const branches = query.branches.map((branch) => reprojected(reading, branch, renames));

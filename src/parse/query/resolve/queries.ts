@@ -4,6 +4,7 @@ import { unifiedType, widen } from "../../../plan/operators.js";
 import {
   output,
   type Query,
+  type Select,
   type SetOperator,
   type Source,
   select,
@@ -118,6 +119,10 @@ function resolveValues(syntax: ValuesSyntax, scope: Scope): Query {
   const table = rows.map((_, row) => cells.map((column) => column[row] as Expression));
   if (table.length === 1)
     return select({ columns: cells.map(([only], i) => output(`col${i + 1}`, only as Expression)) });
+  if (!table.every((row) => row.every(isConstant))) {
+    const selects = table.map((row) => select({ columns: row.map((value, i) => output(`col${i + 1}`, value)) }));
+    return setOperation("UNION ALL", selects as [Select]);
+  }
   const columns = cells.map((column, i) => ({
     name: `col${i + 1}`,
     type: (column[0] as Expression).type,
@@ -134,7 +139,7 @@ function scripted(syntax: SelectSyntax, input: Query, reading: Reading): Query {
     nullable: true,
   }));
   const columns = named.length > 0 ? named : ["key", "value"].map((name) => ({ name, type: STRING, nullable: true }));
-  return reading.at(transform({ input, command, files: [...reading.files].map((file) => [file]), columns }), syntax);
+  return reading.at(transform({ input, command, files: [...reading.files], columns }), syntax);
 }
 
 export function resolveBody(

@@ -1,4 +1,5 @@
-import type { Callee, Expression, Range } from "../../../plan/expression.js";
+import type { Path } from "../../../plan/commands.js";
+import type { Callee, Range } from "../../../plan/expression.js";
 import type { Query } from "../../../plan/query.js";
 import { HqlError } from "../../../schema/error.js";
 import type { StructField } from "../../../schema/hive-type.js";
@@ -64,7 +65,7 @@ export class Reading {
   readonly unpruned: { readonly range: Range; readonly key: string; readonly message: string; readonly span: Span }[] =
     [];
   readonly jars: string[] = [];
-  readonly files: Expression[] = [];
+  readonly files: Path[] = [];
   readonly functions = new Map<string, Callee["implementation"]>();
   readonly macros = new Map<string, Macro>();
   macroCalls = 0;

@@ -22,7 +22,7 @@ import { withPartitions } from "./partitions.js";
 import { isEmptyTail, ordinal, withTail } from "./projection.js";
 import { ResolveError } from "./reading.js";
 import { plainName, type Relation, type Scope } from "./scope.js";
-import { otherHints, reportOuterJoinFilters, resolveFrom, resolveLateral } from "./sources.js";
+import { otherHints, resolveFrom, resolveLateral } from "./sources.js";
 
 type Named = readonly [name: string | undefined, value: Expression];
 
@@ -50,6 +50,7 @@ function starValues(star: Syntax & { kind: "star" }, scope: Scope): Named[] {
 }
 
 function impliedName(syntax: Syntax): string | undefined {
+  if (syntax.kind === "cast") return impliedName(syntax.value);
   return syntax.kind === "name" || syntax.kind === "member" ? syntax.text : undefined;
 }
 
@@ -132,7 +133,6 @@ export function resolveSelect(syntax: SelectSyntax, tail: TailSyntax, scope: Sco
     syntax.from === undefined ? { from: place.shared, steps: [] } : resolveFrom(syntax.from, scope, syntax.hint);
   const steps: Step[] = [...input.steps, ...syntax.laterals.map((each) => resolveLateral(each, scope))];
   const where = syntax.where && resolveCondition(syntax.where, scope);
-  reportOuterJoinFilters(where, scope);
   const generated = generators(syntax, scope, steps);
   const grouping = syntax.grouping && resolveGrouping(syntax.grouping, syntax.items, scope);
   scope.groupKeys = grouping?.groupBy ?? [];

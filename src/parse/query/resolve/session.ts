@@ -1,8 +1,10 @@
 // What one statement leaves behind for the next: variables, settings, the current database, functions and tables.
 
 import type { Setting } from "../../../dialect/setting.js";
+import { settingProblem } from "../../../dialect/settings/check.js";
+import { changesResult } from "../../../dialect/settings/typed.js";
+import { sendingProblem } from "../../../dialect/settings/values.js";
 import type { Statement as Plan } from "../../../plan/statement.js";
-import { parseDdl } from "../../ddl/parser.js";
 import { ParseError } from "../../diagnostic.js";
 import { type Lexed, tokenize } from "../../lexer.js";
 import { assignmentOf, type Comment, type Statement } from "../../script.js";
@@ -10,7 +12,7 @@ import { K, T } from "../../tokens.js";
 import { substitute, type Variables, variablesIn } from "../../variables.js";
 import { parseStatement } from "../grammar/statements.js";
 import { resolveDefinition } from "./definitions.js";
-import { textValue } from "./literals.js";
+import { pathValue } from "./literals.js";
 import { type Reading, ResolveError } from "./reading.js";
 import { resolveStatement } from "./statements.js";
 
@@ -95,9 +97,11 @@ export class Session {
     }
     this.variables.set(variable, value);
     if (/^(hivevar|env|system):/.test(key) || !key.includes(".")) return;
-    if (value !== filled)
-      this.reading.note(`SET ${variable}=${filled} is left out: a setting cannot be a parameter.`, statement);
-    else this.settings.set(variable, { key: variable, value, required: true });
+    const problem = value === filled ? (sendingProblem(variable, value) ?? settingProblem(variable, value)) : undefined;
+    if (problem !== undefined) this.reading.report("invalid-setting", "error", problem, statement);
+    const cause = value === filled ? problem : "A setting cannot be a parameter: give its value with --var.";
+    if (cause !== undefined) this.reading.note(`SET ${variable}=${filled} is left out. ${cause}`, statement);
+    else this.settings.set(variable, { key: variable, value, required: changesResult(variable) });
   }
 
   private add(statement: Statement): void {
@@ -105,7 +109,7 @@ export class Session {
     if (kind === undefined) throw new ResolveError("Expected JAR, FILE or ARCHIVE after ADD.", statement);
     for (const path of paths.split(/\s+/).map((each) => each.replace(/^(['"])(.*)\1$/, "$2"))) {
       if (kind.toLowerCase() === "jar") this.reading.jars.push(path);
-      else this.reading.files.push(textValue(this.reading, path));
+      else this.reading.files.push(pathValue(this.reading, path));
     }
   }
 
@@ -120,7 +124,7 @@ export class Session {
       (verb === K.CREATE && !isRoutine(lexed)) ||
       (verb === K.ALTER && !changesPartitions(lexed));
     return defines
-      ? resolveDefinition(parseDdl(lexed), lexed, this.reading)
-      : resolveStatement(parseStatement(lexed), statement, this.reading);
+      ? resolveDefinition(lexed, this.reading)
+      : resolveStatement(parseStatement(lexed), lexed, this.reading);
   }
 }

@@ -2,9 +2,9 @@
 
 import { resolveFunction } from "../../../functions/resolve.js";
 import { tableColumns } from "../../../plan/calls.js";
-import { type Expression, has, NONE, Trait } from "../../../plan/expression.js";
+import { type Expression, NONE } from "../../../plan/expression.js";
 import { TRUE } from "../../../plan/literal.js";
-import { and, conjuncts } from "../../../plan/operators.js";
+import { and } from "../../../plan/operators.js";
 import {
   columnsOf,
   derived,
@@ -16,7 +16,6 @@ import {
   type Step,
 } from "../../../plan/query.js";
 import { freshName } from "../../../plan/reshape.js";
-import { columnsIn } from "../../../plan/traverse.js";
 import type { Name } from "../../base-parser.js";
 import type { FromSyntax, JoinSyntax, LateralSyntax, TableSyntax } from "../syntax.js";
 import { resolveTableCall } from "./calls.js";
@@ -77,7 +76,13 @@ export function resolveSource(syntax: TableSyntax, scope: Scope): Source {
   const alias = freshAlias(name, scope);
   const source: Source =
     relation.kind === "scan"
-      ? { range: { alias }, relation, filter: undefined, size: relation.table.size, waivers: NONE }
+      ? {
+          range: { alias },
+          relation,
+          filter: undefined,
+          size: relation.table.partitions.length > 0 ? "large" : relation.table.size,
+          waivers: NONE,
+        }
       : derived(relation, alias);
   const owner = relation.kind === "scan" ? relation.table : relation;
   const known =
@@ -166,31 +171,4 @@ export function otherHints(hint: string | undefined): string | undefined {
       .replace(/^\/\*\+[\s,]*|[\s,]*\*\/$/g, "")
       .replace(/\s+/g, " ") || undefined
   );
-}
-
-/** Whether the expression is NULL whenever a column of the range is. */
-function isNullWith(node: Expression, relation: Relation): boolean {
-  if (node.kind === "column") return node.range === relation.range;
-  if (node.kind === "operation" && node.operator === "or") return node.args.every((arg) => isNullWith(arg, relation));
-  if (node.kind === "operation" && (node.operator === "in" || node.operator === "between"))
-    return isNullWith(node.args[0] as Expression, relation);
-  const passesNull =
-    node.kind === "field" ||
-    (node.kind === "operation" && !["isNull", "isNotNull", "<=>", "case"].includes(node.operator));
-  return passesNull && node.args.some((arg) => isNullWith(arg, relation));
-}
-
-export function reportOuterJoinFilters(where: Expression | undefined, scope: Scope): void {
-  for (const relation of scope.relations.filter((each) => each.optional)) {
-    const term = conjuncts(where).find(
-      (each) =>
-        !has(each, Trait.subquery) &&
-        isNullWith(each, relation) &&
-        columnsIn([each]).every(({ range }) => range === relation.range),
-    );
-    const span = term && scope.reading.spans.get(term);
-    if (span === undefined) continue;
-    const message = `This filter drops the rows that have no match in ${relation.name}, so the outer join acts as an inner one. Move it to ON, or write an inner join.`;
-    scope.reading.report("outer-join-filter", "warning", message, span);
-  }
 }

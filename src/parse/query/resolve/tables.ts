@@ -25,8 +25,7 @@ function wholeVariable(name: string | undefined): string | undefined {
 export class Tables {
   /** Set by USE. It may hold a variable. */
   database: string | undefined;
-  readonly created = new Set<TableDefinition>();
-  readonly declared = new Map<TableDefinition, TableDefinition>();
+  private readonly originals = new Map<TableDefinition, TableDefinition>();
   private readonly own = new Map<string, TableDefinition | Query>();
   private readonly known = new Map<string, TableDefinition>();
 
@@ -34,6 +33,10 @@ export class Tables {
     private readonly index: Pick<TableIndex, "find"> & Partial<TableIndex>,
     private readonly examples: () => ReadonlyMap<string, string> = () => new Map(),
   ) {}
+
+  declared(table: TableDefinition): TableDefinition {
+    return this.originals.get(table) ?? this.index.original?.(table) ?? table;
+  }
 
   private key({ database = this.database, name }: TableName): string {
     return `${database ?? ""}.${name}`;
@@ -66,7 +69,7 @@ export class Tables {
     }
     const { name } = reading.parameters.text(variable);
     const placed = { ...table, database: `\${${name}}`, databaseParameter: name };
-    this.declared.set(placed, table);
+    this.originals.set(placed, this.declared(table));
     return placed;
   }
 
@@ -75,13 +78,19 @@ export class Tables {
     this.own.set(this.key(name), relation);
   }
 
+  ownTable(name: TableName): TableDefinition | undefined {
+    const own = this.own.get(this.key(name));
+    return own === undefined || "kind" in own ? undefined : own;
+  }
+
   ownView(name: TableName): Query | undefined {
     const own = this.own.get(this.key(name));
     return own !== undefined && "kind" in own ? own : undefined;
   }
 
+  /** Ends a temporary view. A dropped table keeps its columns, since a later statement may drop it again. */
   forget(name: TableName): void {
-    this.own.delete(this.key(name));
+    if (this.ownView(name) !== undefined) this.own.delete(this.key(name));
   }
 
   lookUp(written: TableName, reading: Reading): TableDefinition | Query | undefined {
