@@ -11,7 +11,8 @@ export interface Tracked {
   earlier: Tracked | undefined;
 }
 
-let running = false;
+let calls = 0;
+let running = 0;
 let grouped = false;
 let newest: Tracked | undefined;
 
@@ -20,9 +21,14 @@ export function hasRows(): boolean {
   return grouped;
 }
 
+/** Tells one run of a callback from every other; 0 outside any. */
+export function currentCall(): number {
+  return running;
+}
+
 /** Remembers a predicate, to see that the running callback goes on to use it. */
 export function track(predicate: Tracked): void {
-  if (!running) return;
+  if (running === 0) return;
   predicate.earlier = newest;
   newest = predicate;
 }
@@ -46,7 +52,7 @@ export function runCallback<Result>(
   const wasRunning = running;
   const wasGrouped = grouped;
   const before = newest;
-  running = true;
+  running = ++calls;
   grouped = groupsHaveRows;
   try {
     const result = read(callback(scope, keys));

@@ -80,7 +80,7 @@ export interface Case<in out T, out N, out L> extends Expr<T, null, L> {
   when<C extends Condition, R extends Result<T>>(
     condition: C,
     result: R,
-  ): Case<Joined<T, R>, N | NullOf<R>, L | C["~level"] | LevelOf<R>>;
+  ): Case<Joined<T, R>, N | NullOf<R>, L | LevelOf<C | R>>;
   /** @example when(n.gt(0), "some").otherwise("none") */
   otherwise<R extends Result<T>>(result: R): Expr<Joined<T, R>, N | NullOf<R>, L | LevelOf<R>>;
 }
@@ -137,7 +137,7 @@ class CaseBuilder extends ExprBuilder {
 export function when<C extends Condition, R extends Operand | Plain>(
   condition: C,
   result: R,
-): Case<TypeOf<R>, NullOf<R>, C["~level"] | LevelOf<R>> {
+): Case<TypeOf<R>, NullOf<R>, LevelOf<C | R>> {
   return new CaseBuilder(condition, result, undefined) as never;
 }
 

@@ -5,6 +5,7 @@ import type { Arithmetic, CalendarStep, Comparison, Expression, Frame, Ordering 
 import { inferredLiteral, literalBeside, TRUE } from "../plan/literal.js";
 import * as make from "../plan/operators.js";
 import type { Query } from "../plan/query.js";
+import { withFreshRanges } from "../plan/reshape.js";
 import { ruleError, waiver } from "../plan/rules.js";
 import { hiveTypeOf } from "../schema/column-type.js";
 import { HqlError, showValue } from "../schema/error.js";
@@ -142,7 +143,7 @@ export class ExprBuilder implements Tracked {
 
   in(list: unknown): ExprBuilder {
     const value = nodeOf(this);
-    if (!Array.isArray(list)) return expr(subquery("in", queryOf(list), value));
+    if (!Array.isArray(list)) return expr(subquery("in", withFreshRanges(queryOf(list)), value));
     const items: Expression[] = [];
     for (const item of list) items.push(nodeOf(item, value.type));
     return expr(make.inList(value, items));

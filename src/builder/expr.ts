@@ -15,13 +15,13 @@ import type {
 import type { Comparand, Expected, Level, LevelOf, Nullability, NullOf, Operand, Refused } from "./operand.js";
 import type { ArithmeticType, CastFailure, Overflow, TagOfValue } from "./result-types.js";
 
-type Needs<T> = Expected<RuleMessage<"type-mismatch">, T>;
+type Mismatch = RuleMessage<"type-mismatch">;
 
 type Addend<T> = T extends NumberTag
-  ? Needs<NumberTag> | number | bigint | (T extends DecimalTag ? string : never)
+  ? Expected<Mismatch, NumberTag> | number | bigint | (T extends DecimalTag ? string : never)
   : T extends "date" | "timestamp"
-    ? Needs<IntervalTag>
-    : Refused<RuleMessage<"type-mismatch">>;
+    ? Expected<Mismatch, IntervalTag>
+    : Refused<Mismatch>;
 
 /** Beside a decimal, a plain value is a decimal of its own digits. A `number` may or may not be whole. */
 type AddendType<T, R> = R extends Operand
@@ -43,12 +43,12 @@ type Part<T, N, L> = T extends CalendarTag ? Expr<"int", N, L> : Refused<"only a
 
 type Formatted<F> = F extends DayFormat ? `day(${F})` : F extends HourFormat ? `hour(${F})` : "string";
 
-type Count = Needs<IntegerTag> | number;
-type Text = Needs<TextTag> | string;
+type Count = Expected<Mismatch, IntegerTag> | number;
+type Text = Expected<Mismatch, TextTag> | string;
 
 /** A query of one column, as the right side of `in`. */
 export interface OneColumn<out T> {
-  readonly "~columns": { readonly [name: string]: Needs<T> };
+  readonly "~columns": { readonly [name: string]: Expected<Mismatch, T> };
 }
 
 /** A sort key with its direction, from `.asc()` or `.desc()`. */
@@ -64,9 +64,9 @@ export interface SortKey<out L = Level> {
  * A Hive expression: its type `T`, whether it can be NULL (`null` or `never`), and its level.
  *
  * @example
- * const isLarge = (amount: Expr<"decimal(12,2)", null, "row">) => amount.gt(1000);
+ * const isLarge = (amount: Expr<"decimal(12,2)">) => amount.gt(1000);
  */
-export interface Expr<in out T, out N = Nullability, out L = Level> extends Operand<T, N, L> {
+export interface Expr<in out T, out N = null, out L = "row"> extends Operand<T, N, L> {
   /**
    * `=`. For NULL use {@link isNull}.
    * @example o.status.eq("paid") // o.status = 'paid'
@@ -118,38 +118,47 @@ export interface Expr<in out T, out N = Nullability, out L = Level> extends Oper
   isNotNull(): Expr<"boolean", never, L>;
 
   /** @example o.qty.gt(0).and(o.status.eq("paid")) */
-  and<R extends Needs<"boolean">>(this: Needs<"boolean">, other: R): Expr<"boolean", N | R["~null"], L | R["~level"]>;
+  and<R extends Expected<Mismatch, "boolean">>(
+    this: Expected<Mismatch, "boolean">,
+    other: R,
+  ): Expr<"boolean", N | R["~null"], L | LevelOf<R>>;
   /** @example o.qty.gt(9).or(o.amount.gt(500)) */
-  or<R extends Needs<"boolean">>(this: Needs<"boolean">, other: R): Expr<"boolean", N | R["~null"], L | R["~level"]>;
+  or<R extends Expected<Mismatch, "boolean">>(
+    this: Expected<Mismatch, "boolean">,
+    other: R,
+  ): Expr<"boolean", N | R["~null"], L | LevelOf<R>>;
   /** @example o.status.eq("paid").not() */
-  not(this: Needs<"boolean">): Expr<"boolean", N, L>;
+  not(this: Expected<Mismatch, "boolean">): Expr<"boolean", N, L>;
   /**
    * True for true; false for false and for NULL.
    * @example e.device.field("is_bot").isTrue().not()
    */
-  isTrue(this: Needs<"boolean">): Expr<"boolean", never, L>;
+  isTrue(this: Expected<Mismatch, "boolean">): Expr<"boolean", never, L>;
 
   /**
    * A pattern with `%` and `_`. For text that is not a pattern use {@link contains} or {@link startsWith}.
    * @example e.url.like("/shop/%")
    */
-  like<R extends Text>(this: Needs<TextTag>, pattern: R): Expr<"boolean", N | NullOf<R>, L | LevelOf<R>>;
+  like<R extends Text>(this: Expected<Mismatch, TextTag>, pattern: R): Expr<"boolean", N | NullOf<R>, L | LevelOf<R>>;
   /**
    * Whether a Java regular expression matches anywhere in the text.
    * @example l.order_day.rlike("^\\d{8}$")
    */
-  rlike<R extends Text>(this: Needs<TextTag>, pattern: R): Expr<"boolean", N | NullOf<R>, L | LevelOf<R>>;
+  rlike<R extends Text>(this: Expected<Mismatch, TextTag>, pattern: R): Expr<"boolean", N | NullOf<R>, L | LevelOf<R>>;
   /** @example e.url.contains("100%") // no character is special */
-  contains<R extends Text>(this: Needs<TextTag>, part: R): Expr<"boolean", N | NullOf<R>, L | LevelOf<R>>;
+  contains<R extends Text>(this: Expected<Mismatch, TextTag>, part: R): Expr<"boolean", N | NullOf<R>, L | LevelOf<R>>;
   /** @example p.key.startsWith("cmp_") // no character is special */
-  startsWith<R extends Text>(this: Needs<TextTag>, start: R): Expr<"boolean", N | NullOf<R>, L | LevelOf<R>>;
+  startsWith<R extends Text>(
+    this: Expected<Mismatch, TextTag>,
+    start: R,
+  ): Expr<"boolean", N | NullOf<R>, L | LevelOf<R>>;
   /** @example e.url.endsWith(".png") // no character is special */
-  endsWith<R extends Text>(this: Needs<TextTag>, end: R): Expr<"boolean", N | NullOf<R>, L | LevelOf<R>>;
+  endsWith<R extends Text>(this: Expected<Mismatch, TextTag>, end: R): Expr<"boolean", N | NullOf<R>, L | LevelOf<R>>;
   /**
    * NULL, empty or only spaces. The empty string is not NULL in Hive.
    * @example u.email.isBlank()
    */
-  isBlank(this: Needs<TextTag>): Expr<"boolean", never, L>;
+  isBlank(this: Expected<Mismatch, TextTag>): Expr<"boolean", never, L>;
 
   /** @example o.amount.add(o.tax) */
   add<R extends Addend<T>>(
@@ -181,9 +190,12 @@ export interface Expr<in out T, out N = Nullability, out L = Level> extends Oper
    * `DIV`: whole-number division, towards zero.
    * @example e.ts.intDiv(3600)
    */
-  intDiv<R extends Count | bigint>(this: Needs<IntegerTag>, other: R): Expr<"bigint", N | ByZero<R>, L | LevelOf<R>>;
+  intDiv<R extends Count | bigint>(
+    this: Expected<Mismatch, IntegerTag>,
+    other: R,
+  ): Expr<"bigint", N | ByZero<R>, L | LevelOf<R>>;
   /** @example r.amount.neg() // -r.amount */
-  neg(this: Needs<NumberTag>): Expr<T, N, L>;
+  neg(this: Expected<Mismatch, NumberTag>): Expr<T, N, L>;
 
   /**
    * Converts. A value that the type cannot hold becomes NULL on every dialect, so such a cast is nullable.
@@ -197,44 +209,50 @@ export interface Expr<in out T, out N = Nullability, out L = Level> extends Oper
   assumeNotNull(reason: string): Expr<T, never, L>;
 
   /** @example e.device.field("os") // e.device.os */
-  field<F, Name extends keyof F & string>(this: Needs<StructOf<F>>, name: Name): Expr<F[Name], null, L>;
+  field<F, Name extends keyof F & string>(this: Expected<Mismatch, StructOf<F>>, name: Name): Expr<F[Name], null, L>;
   /**
    * An array's element, counting from 0; NULL if there is none.
    * @example e.shown_skus.at(0)
    */
-  at<E, R extends Count>(this: Needs<ArrayOf<E>>, index: R): Expr<E, null, L | LevelOf<R>>;
+  at<E, R extends Count>(this: Expected<Mismatch, ArrayOf<E>>, index: R): Expr<E, null, L | LevelOf<R>>;
   /**
    * A map's value; NULL if there is none.
    * @example e.params.get("q")
    */
-  get<K, V, R extends Comparand<K>>(this: Needs<MapOf<K, V>>, key: R): Expr<V, null, L | LevelOf<R>>;
+  get<K, V, R extends Comparand<K>>(this: Expected<Mismatch, MapOf<K, V>>, key: R): Expr<V, null, L | LevelOf<R>>;
 
   /** @example day.plusDays(1) // keeps the format */
-  plusDays<R extends Count>(this: Needs<CalendarTag>, days: R): Expr<T, N | NullOf<R>, L | LevelOf<R>>;
+  plusDays<R extends Count>(this: Expected<Mismatch, CalendarTag>, days: R): Expr<T, N | NullOf<R>, L | LevelOf<R>>;
   /** @example day.minusDays(6) // keeps the format */
-  minusDays<R extends Count>(this: Needs<CalendarTag>, days: R): Expr<T, N | NullOf<R>, L | LevelOf<R>>;
+  minusDays<R extends Count>(this: Expected<Mismatch, CalendarTag>, days: R): Expr<T, N | NullOf<R>, L | LevelOf<R>>;
   /** @example day.plusMonths(1) // 31 January gives the last of February */
-  plusMonths<R extends Count>(this: Needs<CalendarTag>, months: R): Expr<T, N | NullOf<R>, L | LevelOf<R>>;
+  plusMonths<R extends Count>(this: Expected<Mismatch, CalendarTag>, months: R): Expr<T, N | NullOf<R>, L | LevelOf<R>>;
   /** @example day.minusMonths(12) */
-  minusMonths<R extends Count>(this: Needs<CalendarTag>, months: R): Expr<T, N | NullOf<R>, L | LevelOf<R>>;
+  minusMonths<R extends Count>(
+    this: Expected<Mismatch, CalendarTag>,
+    months: R,
+  ): Expr<T, N | NullOf<R>, L | LevelOf<R>>;
   /** @example hour.plusHours(1) */
-  plusHours<R extends Count>(this: Needs<HourTag>, hours: R): Expr<T, N | NullOf<R>, L | LevelOf<R>>;
+  plusHours<R extends Count>(this: Expected<Mismatch, HourTag>, hours: R): Expr<T, N | NullOf<R>, L | LevelOf<R>>;
   /** @example end.minusHours(3) // crosses midnight, month and year */
-  minusHours<R extends Count>(this: Needs<HourTag>, hours: R): Expr<T, N | NullOf<R>, L | LevelOf<R>>;
+  minusHours<R extends Count>(this: Expected<Mismatch, HourTag>, hours: R): Expr<T, N | NullOf<R>, L | LevelOf<R>>;
   /** @example orders.partition({ dt: { from: day.startOfMonth(), to: day } }) */
-  startOfMonth(this: Needs<CalendarTag>): Expr<T, N, L>;
+  startOfMonth(this: Expected<Mismatch, CalendarTag>): Expr<T, N, L>;
   /** @example day.minusMonths(1).endOfMonth() */
-  endOfMonth(this: Needs<CalendarTag>): Expr<T, N, L>;
+  endOfMonth(this: Expected<Mismatch, CalendarTag>): Expr<T, N, L>;
   /**
    * This day at an hour from 0 to 23.
    * @example day.atHour(hour).format("HH")
    */
-  atHour<R extends Count>(this: Needs<CalendarTag>, hour: R): Expr<"hour(yyyyMMddHH)", N | NullOf<R>, L | LevelOf<R>>;
+  atHour<R extends Count>(
+    this: Expected<Mismatch, CalendarTag>,
+    hour: R,
+  ): Expr<"hour(yyyyMMddHH)", N | NullOf<R>, L | LevelOf<R>>;
   /**
    * The day or hour in another pattern of `yyyy`, `MM`, `dd` and `HH`.
    * @example day.format("yyyyMMdd")
    */
-  format<F extends string>(this: Needs<CalendarTag>, pattern: F): Expr<Formatted<F>, N, L>;
+  format<F extends string>(this: Expected<Mismatch, CalendarTag>, pattern: F): Expr<Formatted<F>, N, L>;
   /** @example events.partition({ year: day.year, month: day.month, day: day.day }) */
   readonly year: Part<T, N, L>;
   /** The month of a day or hour, from 1. */

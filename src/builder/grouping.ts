@@ -80,7 +80,7 @@ export class GroupedBuilder {
   aggregate(callback: unknown): SelectBuilder {
     const { input, keys, sets } = this;
     const keyRow = rowFrom(keys, (key) => key.expression);
-    const given = runCallback(callback, input.scope, outputsOf, keyRow, keys.length > 0 && sets === undefined);
+    const given = runCallback(callback, input.scope, outputsOf, keyRow, keys.length > 0);
     const columns = keys.concat(given.columns);
     if (keys.some((key) => given.columns.some(({ name }) => name.length === key.name.length)))
       checkOutputNames(columns);

@@ -13,7 +13,7 @@ type Misfit<Name, Given, Wanted, Nulls> = Given extends Operand
   ? Wanted extends Typed
     ? false extends Fits<Given["~type"], Wanted["~type"]>
       ? `${Named<Name>} needs .cast`
-      : Given["~null"] extends Wanted["~null"] & Nulls
+      : Given["~null"] & null extends Wanted["~null"] & Nulls
         ? never
         : `${Named<Name>} can be NULL`
     : never

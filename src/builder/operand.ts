@@ -34,7 +34,8 @@ export type TypeOf<X> = X extends Operand ? X["~type"] : TagOfValue<X>;
 
 export type NullOf<X> = X extends Operand ? X["~null"] : X extends null ? null : never;
 
-export type LevelOf<X> = X extends Operand ? X["~level"] : never;
+/** A refused argument is given every level at once. Ignoring that keeps one mistake from raising a second error. */
+export type LevelOf<X> = X extends Operand ? (Level extends X["~level"] ? never : X["~level"]) : never;
 
 /** What `T` can be compared with. It is a conditional so that errors print the union and not this name. */
 export type Comparand<T> = T extends unknown ? Expected<RuleMessage<"type-mismatch">, Family<T>> | PlainFor<T> : never;

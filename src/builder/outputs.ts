@@ -17,8 +17,6 @@ export interface Outputs<_Rule, out L> {
   readonly [WHOLE_ROW]?: never;
 }
 
-export type Selection<L> = Outputs<RuleMessage<"no-select-star">, L>;
-
 type Column<X> = X extends Operand ? Expr<X["~type"], X["~null"] & null, "row"> : Expr<TagOfValue<X>, X & null, "row">;
 
 /** Outputs as the columns that the next step sees. `& {}` makes hovers show the columns and not this name. */

@@ -6,12 +6,22 @@ import { type Expression, NONE, type Range } from "../plan/expression.js";
 import { literal } from "../plan/literal.js";
 import { and, both, describe, nullTest } from "../plan/operators.js";
 import { traced } from "../plan/origin.js";
-import { columnsOf, type Join, type JoinKind, output, type Source, type Step } from "../plan/query.js";
+import {
+  columnsOf,
+  type Join,
+  type JoinKind,
+  output,
+  type Select,
+  type Source,
+  type Step,
+  select,
+} from "../plan/query.js";
+import { rangesOf, withFreshRanges } from "../plan/reshape.js";
 import { enforce, ruleError, waiver } from "../plan/rules.js";
 import { HqlError } from "../schema/error.js";
 import { INT } from "../schema/hive-type.js";
 import { checkName } from "../schema/names.js";
-import { runCallback } from "./callback.js";
+import { currentCall, runCallback } from "./callback.js";
 import { ExprBuilder, expr, listOf, nodeOf, predicateOf, queryOf } from "./expr-builder.js";
 import { finish, GroupedBuilder, type Input } from "./grouping.js";
 import { multiInsert } from "./multi-insert.js";
@@ -53,6 +63,8 @@ function needsSelect(): never {
 }
 
 export class QueryBuilder implements Input {
+  private readonly madeIn: number = currentCall();
+
   constructor(
     readonly from: Source,
     readonly steps: readonly Step[],
@@ -61,12 +73,31 @@ export class QueryBuilder implements Input {
     readonly scope: Scope,
   ) {}
 
+  /**
+   * A query made outside the running callback may be the very one that the callback belongs to. It goes on over new
+   * ranges, or a column of the subquery could not be told from the same column of the query around it.
+   */
+  private get borrowed(): boolean {
+    return currentCall() !== 0 && currentCall() !== this.madeIn;
+  }
+
+  private copy(): QueryBuilder {
+    const fresh = withFreshRanges(
+      select({ from: this.from, steps: this.steps, where: this.predicate, columns: NONE }),
+    ) as Select;
+    const [before, after] = [rangesOf(this), rangesOf(fresh)];
+    const rows = this.rows.map((state) => ({ ...state, range: after[before.indexOf(state.range)] as Range }));
+    return new QueryBuilder(fresh.from as Source, fresh.steps, fresh.where, rows, scopeOf(rows));
+  }
+
   where(callback: unknown): QueryBuilder {
+    if (this.borrowed) return this.copy().where(callback);
     const predicate = both(this.predicate, rowPredicate(callback, this.scope, "where"));
     return new QueryBuilder(this.from, this.steps, predicate, this.rows, this.scope);
   }
 
   whereNotNull(callback: unknown): QueryBuilder {
+    if (this.borrowed) return this.copy().whereNotNull(callback);
     const columns = runCallback(callback, this.scope, (result) => listOf(result).map((each) => nodeOf(each)));
     const names = new Map<Range, string[]>(this.rows.map(({ range, notNull }) => [range, [...notNull]]));
     for (const each of columns) {
@@ -91,6 +122,7 @@ export class QueryBuilder implements Input {
     strategy: Join["strategy"],
     options?: JoinOptions | CrossJoinOptions,
   ): QueryBuilder {
+    if (this.borrowed) return this.copy().joined(kind, source, callback, strategy, options);
     enforce(checkAlias(this, source.range));
     const state = stateOf(source, false);
     const scope = scopeWith(this.scope, state);
@@ -152,6 +184,7 @@ export class QueryBuilder implements Input {
   }
 
   private lateral(alias: string, callback: unknown, outer: boolean): QueryBuilder {
+    if (this.borrowed) return this.copy().lateral(alias, callback, outer);
     const range = { alias: checkName(alias, "alias") };
     enforce(checkAlias(this, range));
     const call = runCallback(callback, this.scope, (result) =>
@@ -179,19 +212,23 @@ export class QueryBuilder implements Input {
   }
 
   latestBy(callback: unknown): QueryBuilder {
+    if (this.borrowed) return this.copy().latestBy(callback);
     return this.ranked(latestFilter(callback, this.scope));
   }
 
   topPerGroup(count: number, callback: unknown): QueryBuilder {
+    if (this.borrowed) return this.copy().topPerGroup(count, callback);
     return this.ranked(topFilter(count, callback, this.scope));
   }
 
   select(callback: unknown): SelectBuilder {
+    if (this.borrowed) return this.copy().select(callback);
     const { columns, waiver } = runCallback(callback, this.scope, outputsOf);
     return finish(this, columns, waiver);
   }
 
   groupBy(callback: unknown): GroupedBuilder {
+    if (this.borrowed) return this.copy().groupBy(callback);
     const { columns, waiver } = runCallback(callback, this.scope, outputsOf);
     if (columns.length === 0)
       throw new HqlError("groupBy needs a key. For one row over everything, use .aggregate alone.");
@@ -200,6 +237,7 @@ export class QueryBuilder implements Input {
   }
 
   aggregate(callback: unknown): SelectBuilder {
+    if (this.borrowed) return this.copy().aggregate(callback);
     return new GroupedBuilder(this, NONE, undefined, undefined).aggregate(callback);
   }
 
@@ -258,5 +296,5 @@ export const from = ((value: unknown): QueryBuilder => {
  */
 export const exists = ((value: unknown): ExprBuilder => {
   const selected = value instanceof QueryBuilder ? finish(value, [output("one", literal(1, INT))], undefined) : value;
-  return expr(subquery("exists", queryOf(selected)));
+  return expr(subquery("exists", withFreshRanges(queryOf(selected))));
 }) as unknown as Exists;

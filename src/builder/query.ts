@@ -14,7 +14,7 @@ import type {
   NarrowedScope,
   Nullable,
   NullableScope,
-  Selection,
+  Outputs,
 } from "./outputs.js";
 import type { BranchSelect, Select } from "./select.js";
 import type { Bounded, Source } from "./source.js";
@@ -55,8 +55,6 @@ type Small<Z, Rule, Accepted> = [Z] extends ["small"] ? Accepted : Rule;
 type With<S, Alias extends string, Row> = S & { readonly [Name in Alias]: Row };
 
 type On<S> = (sources: S) => RowPredicate;
-
-type NeedsSelect = Refused<RuleMessage<"no-select-star">>;
 
 /**
  * A query on its way to `select` or `aggregate`. `S` maps each source's alias to its row.
@@ -223,17 +221,21 @@ export interface Query<out S, out Z extends Size = Size, out Only = string> {
    * Names the output columns.
    * @example query.select(({ o }) => ({ id: o.order_id, net: o.amount.sub(o.discount) }))
    */
-  select<O extends Selection<"row" | "window">>(columns: (sources: S) => O): Select<Columns<O>, Z, Only>;
+  select<O extends Outputs<RuleMessage<"no-select-star">, "row" | "window">>(
+    columns: (sources: S) => O,
+  ): Select<Columns<O>, Z, Only>;
   /**
    * Names the keys, which come first in the output.
    * @example query.groupBy(({ c }) => ({ city: c.name })).aggregate(() => ({ n: fn.count() }))
    */
-  groupBy<K extends Selection<"row">>(keys: (sources: S) => K): Grouped<S, Columns<K>, Z, Only>;
+  groupBy<K extends Outputs<RuleMessage<"no-select-star">, "row">>(
+    keys: (sources: S) => K,
+  ): Grouped<S, Columns<K>, Z, Only>;
   /**
    * Aggregates all rows into one.
    * @example query.aggregate(({ o }) => ({ revenue: fn.sum(o.amount) }))
    */
-  aggregate<A extends Selection<"aggregate" | "window">>(
+  aggregate<A extends Outputs<RuleMessage<"no-select-star">, "aggregate" | "window">>(
     columns: (sources: S) => A,
   ): Select<ColumnsOverNoRows<A>, "small", Only>;
   /**
@@ -245,15 +247,15 @@ export interface Query<out S, out Z extends Size = Size, out Only = string> {
   ): MultiInsert<Inserts[number]["~writes"]>;
 
   /** A query must select its columns first. */
-  readonly as: NeedsSelect;
+  readonly as: Refused<RuleMessage<"no-select-star">>;
   /** A query must select its columns first. */
-  readonly toHql: NeedsSelect;
+  readonly toHql: Refused<RuleMessage<"no-select-star">>;
   /** A query must select its columns first. */
-  readonly toScript: NeedsSelect;
+  readonly toScript: Refused<RuleMessage<"no-select-star">>;
   /** A query must select its columns first. */
-  readonly insertOverwrite: NeedsSelect;
+  readonly insertOverwrite: Refused<RuleMessage<"no-select-star">>;
   /** A query must select its columns first. */
-  readonly insertInto: NeedsSelect;
+  readonly insertInto: Refused<RuleMessage<"no-select-star">>;
 }
 
 /** One statement that writes these tables. */
@@ -267,7 +269,7 @@ export interface Grouped<out S, in out K, out Z extends Size, out Only> {
    * Gives the keys and then these columns, for each group. The callback's second argument holds the keys.
    * @example grouped.aggregate(({ o }) => ({ buyers: fn.count(o.user_id).distinct() }))
    */
-  aggregate<A extends Selection<"aggregate" | "window">>(
+  aggregate<A extends Outputs<RuleMessage<"no-select-star">, "aggregate" | "window">>(
     columns: (sources: S, keys: Keys<K>) => A,
   ): Select<Columns<K & A>, Z, Only>;
   /**
@@ -290,9 +292,9 @@ export interface Grouped<out S, in out K, out Z extends Size, out Only> {
 /** A query with its grouping sets, on its way to `aggregate`. */
 export interface GroupingSets<out S, in out K, out Z extends Size, out Only> {
   /** @example sets.aggregate((_, keys) => ({ isTotal: fn.grouping(keys.country).eq(1), n: fn.count() })) */
-  aggregate<A extends Selection<"aggregate" | "window">>(
+  aggregate<A extends Outputs<RuleMessage<"no-select-star">, "aggregate" | "window">>(
     columns: (sources: S, keys: Keys<K>) => A,
-  ): Select<ColumnsOverNoRows<K & A>, Z, Only>;
+  ): Select<Columns<K & A>, Z, Only>;
 }
 
 /** The rows of a multi-insert, with only what Hive allows in a branch. */
@@ -306,17 +308,25 @@ export interface Branch<out S> {
     columns: (sources: ColumnPaths<Scope>) => OneOrMore<Path>,
   ): Branch<NarrowedScope<Scope, Path>>;
   /** @example q.select(({ e }) => pick(e, "event_id", "url")) */
-  select<O extends Selection<"row" | "window">>(columns: (sources: S) => O): BranchSelect<Columns<O>>;
+  select<O extends Outputs<RuleMessage<"no-select-star">, "row" | "window">>(
+    columns: (sources: S) => O,
+  ): BranchSelect<Columns<O>>;
   /** @example q.groupBy(({ e }) => ({ site: e.site })).aggregate(() => ({ events: fn.count() })) */
-  groupBy<K extends Selection<"row">>(keys: (sources: S) => K): GroupedBranch<S, Columns<K>>;
+  groupBy<K extends Outputs<RuleMessage<"no-select-star">, "row">>(
+    keys: (sources: S) => K,
+  ): GroupedBranch<S, Columns<K>>;
   /** @example q.aggregate(() => ({ events: fn.count() })) */
-  aggregate<A extends Selection<"aggregate">>(columns: (sources: S) => A): BranchSelect<ColumnsOverNoRows<A>>;
+  aggregate<A extends Outputs<RuleMessage<"no-select-star">, "aggregate">>(
+    columns: (sources: S) => A,
+  ): BranchSelect<ColumnsOverNoRows<A>>;
 }
 
 /** A branch with its group keys, on its way to `aggregate`. */
 export interface GroupedBranch<out S, in out K> {
   /** @example grouped.aggregate(() => ({ events: fn.count() })) */
-  aggregate<A extends Selection<"aggregate">>(columns: (sources: S, keys: Keys<K>) => A): BranchSelect<Columns<K & A>>;
+  aggregate<A extends Outputs<RuleMessage<"no-select-star">, "aggregate">>(
+    columns: (sources: S, keys: Keys<K>) => A,
+  ): BranchSelect<Columns<K & A>>;
 }
 
 /** The type of `from`. */

@@ -49,7 +49,9 @@ export type TagOfValue<V> = V extends string
   : V extends number
     ? `${V}` extends `${bigint}`
       ? "int"
-      : "double"
+      : number extends V
+        ? "int" | "double"
+        : "double"
     : V extends bigint
       ? "bigint"
       : V extends boolean

@@ -2,7 +2,16 @@
 
 import { subquery } from "../plan/calls.js";
 import { checkInsert, checkOrder, checkOutputs, checkRowLevel } from "../plan/checks.js";
-import { type Expression, has, NONE, type Ordering, outputReference, Trait } from "../plan/expression.js";
+import {
+  column,
+  type Expression,
+  has,
+  NONE,
+  type Ordering,
+  outputReference,
+  type Range,
+  Trait,
+} from "../plan/expression.js";
 import { both } from "../plan/operators.js";
 import { traced } from "../plan/origin.js";
 import {
@@ -14,7 +23,7 @@ import {
   select,
   setOperation,
 } from "../plan/query.js";
-import { hasTail, wrap } from "../plan/reshape.js";
+import { hasTail, withFreshRanges, wrap } from "../plan/reshape.js";
 import { enforce, waiver } from "../plan/rules.js";
 import type { Insert, Script } from "../plan/statement.js";
 import { replaceIn } from "../plan/traverse.js";
@@ -41,10 +50,12 @@ function sortKeysOf(result: unknown): Ordering[] {
   return keys;
 }
 
-/** Points an expression over the output row at what the outputs stand for. */
-function overSources(node: Expression, columns: readonly Output[]): Expression {
+/** Points an expression over the output row, which `row` stands for, at what the outputs are computed from. */
+function overSources(node: Expression, row: Range, columns: readonly Output[]): Expression {
   return replaceIn(node, (each) =>
-    each.kind === "output" ? columns.find(({ name }) => name === each.name)?.expression : undefined,
+    each.kind === "column" && each.range === row
+      ? columns.find(({ name }) => name === each.name)?.expression
+      : undefined,
   );
 }
 
@@ -85,27 +96,34 @@ export class SelectBuilder extends Runnable {
     return rowFrom(this.node.columns, outputReference);
   }
 
+  /** The output row as a source's, which a subquery in the callback cannot mistake for its own output. */
+  private rowUnder(range: Range): object {
+    return rowFrom(this.node.columns, (each) => column(range, each));
+  }
+
   as(alias: string): SourceBuilder {
     return new SourceBuilder(this.query, checkName(alias, "alias"), NONE);
   }
 
   select(callback: unknown): SelectBuilder {
-    const given = runCallback(callback, this.outputRow(), outputsOf).columns;
+    const row = { alias: "row" };
+    const given = runCallback(callback, this.rowUnder(row), outputsOf).columns;
     if (given.length === 0) throw new HqlError("A query must select at least one column.");
-    const copies = given.every(({ expression }) => expression.kind === "output");
+    const copies = given.every(({ expression }) => expression.kind === "column");
     const query = this.open((each) => copies && !each.distinct && !hasTail(each) && !hasWindowOrVolatile(each));
-    const columns = given.map((each) => ({ ...each, expression: overSources(each.expression, query.columns) }));
+    const columns = given.map((each) => ({ ...each, expression: overSources(each.expression, row, query.columns) }));
     const selected = select({ ...query, columns });
     enforce(checkOutputs(selected));
     return new SelectBuilder(traced(selected));
   }
 
   having(callback: unknown): SelectBuilder {
-    const predicate = runCallback(callback, this.outputRow(), predicateOf);
+    const row = { alias: "row" };
+    const predicate = runCallback(callback, this.rowUnder(row), predicateOf);
     enforce(checkRowLevel(predicate, "having, which sees the output row,"));
     // The output row is what a window or a volatile function gave, so those cannot be computed again in the filter.
     const query = this.open((each) => !hasTail(each) && !hasWindowOrVolatile(each));
-    const filter = overSources(predicate, query.columns);
+    const filter = overSources(predicate, row, query.columns);
     if (query.groupBy === undefined) return SelectBuilder.with(query, { where: both(query.where, filter) });
     return SelectBuilder.with(query, { having: both(query.having, filter) });
   }
@@ -179,7 +197,7 @@ export class SelectBuilder extends Runnable {
   }
 
   scalar(): ExprBuilder {
-    return expr(subquery("scalar", this.query));
+    return expr(subquery("scalar", withFreshRanges(this.query)));
   }
 
   transform(script: never): SelectBuilder {

@@ -6,7 +6,7 @@ import type { StreamingScript } from "./commands/transform.js";
 import type { Expr, SortKey } from "./expr.js";
 import type { Insertable } from "./insert-types.js";
 import type { Operand, Refused, RowPredicate } from "./operand.js";
-import type { Alike, Columns, Selection, United } from "./outputs.js";
+import type { Alike, Columns, Outputs, United } from "./outputs.js";
 import type { Latest, OneOrMore, Ranking, RowValue } from "./query.js";
 import type { ColumnTypes, Subquery } from "./source.js";
 import type { Statement } from "./statement.js";
@@ -57,7 +57,7 @@ export interface Select<out Row, out Z extends Size = Size, out Only = string> e
    * Reorders, drops or adds columns, from the output row. The rows keep their order.
    * @example counts.orderBy((r) => [r.n.desc()]).limit(10).select((r) => pick(r, "city"))
    */
-  select<R, O extends Selection<"row" | "window">>(
+  select<R, O extends Outputs<RuleMessage<"no-select-star">, "row" | "window">>(
     this: { readonly "~columns": R },
     columns: (row: R) => O,
   ): Select<Columns<O>, Z, Only>;

@@ -69,18 +69,18 @@ export interface Subquery<out Alias extends string, out Row, out Z extends Size,
 /** A value known before the query runs: a plain value, or a job's parameter. */
 export type Constant<T> = PlainFor<T> | Operand<T extends IntegerTag ? IntegerTag : Family<T>, never, never>;
 
-type Between<T> = { readonly from: Constant<T>; readonly to: Constant<T> } | OpenEnded<T>;
-
-// Two shapes and not optional ends, so that an end that may be `undefined` is refused.
-type OpenEnded<T> =
-  { readonly from: Constant<T>; readonly to?: never } | { readonly to: Constant<T>; readonly from?: never };
+type Between<T> = { readonly from?: Constant<T>; readonly to?: Constant<T> };
 
 type Bound<T> = Constant<T> | readonly Constant<T>[] | Between<T>;
 
 type Bounds<P extends ColumnTypes> = { readonly [Key in keyof P]?: Bound<P[Key]["~type"]> };
 
-/** Refuses a key that the table lacks and a value that may be `undefined`. */
-type Exact<Spec, P> = { readonly [Key in keyof Spec]-?: Key extends keyof P ? NonNullable<unknown> : never };
+type Defined<Value> = Value extends string | number | Operand | readonly unknown[]
+  ? NonNullable<unknown>
+  : { readonly [End in keyof Value]-?: NonNullable<unknown> };
+
+/** Refuses a key that the table lacks, and a value or an end of a range that may be `undefined`. */
+type Exact<Spec, P> = { readonly [Key in keyof Spec]-?: Key extends keyof P ? Defined<Spec[Key] & {}> : never };
 
 type Alternative<Spec> = Spec extends readonly (infer Item)[] ? Item : Spec;
 

@@ -42,8 +42,6 @@ export interface Hindsight {
   readonly shared: ReadonlySet<Query>;
   /** Lower-case names of tables with no database, which a CTE would hide. */
   readonly tableNames: readonly string[];
-  /** Something switches Hive's cost-based optimizer off, so nothing that needs it can be used. */
-  readonly withoutCostOptimizer: boolean;
 }
 
 export interface Cte {
@@ -69,8 +67,6 @@ export class Context {
   files: Path[] | undefined = undefined;
   /** What each check on the rows means when it fails. */
   failures: string[] | undefined = undefined;
-  stopsCostOptimizer: boolean = false;
-  needsCostOptimizer: boolean = false;
   /** For a statement that can have no WITH clause. */
   inlineCtes: boolean = false;
   checksOverflow: boolean;

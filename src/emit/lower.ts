@@ -1,11 +1,11 @@
 // Plans that HQL cannot state as they are, restated with the same rows. These are not optional, unlike rewrites.
 
-import type { Dialect } from "../dialect/dialects.js";
+import { type Dialect, unsupported } from "../dialect/dialects.js";
 import { call, isAggregate } from "../plan/calls.js";
-import { joinKeys } from "../plan/checks.js";
+import { joinKey, joinKeys } from "../plan/checks.js";
 import { column, type Expression, has, NONE, Trait } from "../plan/expression.js";
-import { TRUE } from "../plan/literal.js";
-import { both, nullTest } from "../plan/operators.js";
+import { literal, TRUE } from "../plan/literal.js";
+import { both, compare, conjuncts, nullTest } from "../plan/operators.js";
 import {
   columnsOf,
   derived,
@@ -18,8 +18,15 @@ import {
   select,
 } from "../plan/query.js";
 import { freshName, nestSteps, pack } from "../plan/reshape.js";
-import { mapExpressions, replaceIn, sameExpression } from "../plan/traverse.js";
-import { BIGINT } from "../schema/hive-type.js";
+import {
+  columnsIn,
+  expressionsOf,
+  mapExpressions,
+  replaceIn,
+  sameExpression,
+  visitExpression,
+} from "../plan/traverse.js";
+import { BIGINT, INT } from "../schema/hive-type.js";
 import type { ColumnDefinition } from "../schema/table-definition.js";
 
 export function addsRows(step: Step): boolean {
@@ -110,9 +117,52 @@ function needsSplit({ groupBy, having, columns, distinct }: Select): boolean {
   return distinct || columns.some(({ expression }) => has(expression, Trait.window));
 }
 
+function lowerGroupingSets(query: Select, dialect: Dialect): Select {
+  const { groupBy = NONE, groupingSets } = query;
+  if (groupingSets === undefined || dialect.engine === "spark") return query;
+  if (dialect.name !== "hive2") {
+    // Over no rows these give a grand total, and the other engines give nothing.
+    const hasRows = compare(">", COUNT, literal(0, INT));
+    const known = conjuncts(query.having).some((term) => sameExpression(term, hasRows));
+    return known || groupingSets.every((set) => set.length > 0)
+      ? query
+      : select({ ...query, having: both(query.having, hasRows) });
+  }
+  // Hive 2.3 refuses to aggregate a column that a key reads, so each key becomes a column of its own.
+  const aggregated: Expression[] = [];
+  for (const root of expressionsOf(query))
+    visitExpression(root, (node) => isAggregate(node) && node.kind === "call" && aggregated.push(node));
+  const keyColumns = columnsIn(groupBy);
+  if (!columnsIn(aggregated).some((each) => keyColumns.some((key) => sameExpression(key, each)))) return query;
+  const keys = groupBy.map((key, i) => output(`key_${i + 1}`, key));
+  const { source, redirect } = pack(query, aggregated, "keyed", ...keys);
+  const packedKeys = columnsOf(source.relation).slice(-keys.length);
+  const repoint = (root: Expression): Expression =>
+    replaceIn(root, (node) => {
+      if (aggregated.includes(node)) return redirect(node);
+      const key = packedKeys[groupBy.findIndex((each) => sameExpression(each, node))];
+      return key && column(source.range, key, true);
+    });
+  return select({
+    ...mapExpressions(select({ ...query, from: undefined, steps: NONE, where: undefined }), repoint),
+    from: source,
+  });
+}
+
+function checkSemiJoin(step: Step, dialect: Dialect): void {
+  if (step.kind !== "semi") return;
+  const { range } = step.source;
+  for (const term of conjuncts(step.on)) {
+    const sides = new Set(columnsIn([term]).map((each) => each.range === range));
+    if (sides.size < 2 || joinKey(term, range) !== undefined) continue;
+    throw unsupported("A semi join on more than equalities", dialect, "Use exists(query) in .where.");
+  }
+}
+
 /** The select in a form that the dialect can state. Its derived tables are lowered when they are printed. */
 export function lower(query: Select, dialect: Dialect): Select {
-  const split = needsSplit(query) ? splitAggregation(query) : query;
+  const split = needsSplit(query) ? splitAggregation(query) : lowerGroupingSets(query, dialect);
+  if (dialect.name === "hive2") for (const step of split.steps) checkSemiJoin(step, dialect);
   const plain = split.steps.every((step) => isJoin(step) && step.kind !== "anti");
   return plain ? split : lowerSteps(split, dialect);
 }

@@ -6,6 +6,7 @@ import { checkedColumns, fitsText, type TextFormat } from "./commands/guards.js"
 import type { Context } from "./context.js";
 import { printExpression, printList } from "./expression.js";
 import { printNull, printType } from "./literal.js";
+import { asGroups } from "./lower-sets.js";
 import { quote } from "./names.js";
 import { hasHint, printSelect, reveal } from "./select.js";
 import { printRelation } from "./source.js";
@@ -22,6 +23,8 @@ function printBranch(branch: Query, { columns }: SetOperation, context: Context)
 }
 
 function printSetOperation(query: SetOperation, context: Context): string {
+  if (context.dialect.engine === "hive" && !query.operator.startsWith("UNION"))
+    return printQuery(asGroups(query), context);
   const separator = `${context.line}${query.operator}${context.line}`;
   let text = "";
   for (const branch of query.branches) text += (text === "" ? "" : separator) + printBranch(branch, query, context);
@@ -35,7 +38,6 @@ function printValues({ columns, rows }: Values, context: Context): string {
     const nulls = columns.map(({ name, type }) => `${printNull(type, dialect)} AS ${quote(name)}`);
     return `SELECT ${nulls.join(", ")}${line}LIMIT 0`;
   }
-  context.stopsCostOptimizer = true;
   const lines = rows.map((row) => `,${line}  ${printList(row, context)}`).join("");
   return `SELECT stack(${rows.length}${lines}${line}) AS (${columns.map(({ name }) => quote(name)).join(", ")})`;
 }
@@ -48,7 +50,6 @@ function printTransform({ input, command, files, columns }: Transform, context: 
   if (/['"\\;`\p{Cc}]|\$\{|--\s/u.test(command)) {
     throw new HqlError(`The command ${showValue(command)} holds a quote, backslash or ;. Put it in a script file.`);
   }
-  context.stopsCostOptimizer = true;
   context.files = [...(context.files ?? []), ...files];
   if (dialect.name === "hive3" || dialect.name === "hive4") context.set(KEEP_INNER_SORT);
   const rows = wrap(input, "script_input");

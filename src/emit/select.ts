@@ -104,13 +104,11 @@ export function printClauses(
   if (distributeBy.length > 0) rest += `${line}DISTRIBUTE BY ${printList(distributeBy, context)}`;
   if (sortBy.length > 0) rest += `${line}SORT BY ${printOrderings(sortBy, context)}`;
   if (limit !== undefined) rest += `${line}LIMIT ${limit}`;
-  if (distributeBy.length > 0 || sortBy.length > 0) context.stopsCostOptimizer = true;
   if (orderBy.length > 0 && limit === undefined && context.dialect.engine === "hive") context.set(NOT_STRICT);
   return [list, rest];
 }
 
 function printLateral({ range, call, columns, outer }: LateralView, context: Context): string {
-  context.stopsCostOptimizer = true;
   const names = columns.map(({ name }) => quote(name)).join(", ");
   return `LATERAL VIEW ${outer ? "OUTER " : ""}${printExpression(call, context)} ${visibleAs(range, context).alias} AS ${names}`;
 }

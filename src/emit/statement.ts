@@ -38,22 +38,14 @@ function printStatement(statement: Statement, context: Context): string {
 }
 
 /** What a second printing must do differently, if anything. It is rare, and cheaper than looking ahead each time. */
-function hindsightOf({
-  branches = [],
-  ctes,
-  cteNames,
-  bareTables = [],
-  stopsCostOptimizer,
-  needsCostOptimizer,
-}: Context): Hindsight | undefined {
-  const withoutCostOptimizer = stopsCostOptimizer && needsCostOptimizer;
+function hindsightOf({ branches = [], ctes, cteNames, bareTables = [] }: Context): Hindsight | undefined {
   const hidesTable = cteNames !== undefined && bareTables.some((name) => cteNames.has(name));
-  if (branches.length === 0 && !hidesTable && !withoutCostOptimizer) return undefined;
+  if (branches.length === 0 && !hidesTable) return undefined;
   const seen = new Set<Query>();
   const repeated = branches.filter((branch) => ctes?.has(branch) || seen.size === seen.add(branch).size);
   for (const branch of repeated) usedTwice(branch, "in a union");
-  if (repeated.length === 0 && !hidesTable && !withoutCostOptimizer) return undefined;
-  return { shared: new Set(repeated), tableNames: bareTables, withoutCostOptimizer };
+  if (repeated.length === 0 && !hidesTable) return undefined;
+  return { shared: new Set(repeated), tableNames: bareTables };
 }
 
 /** The statement, after any that register what it uses. */

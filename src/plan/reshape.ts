@@ -5,6 +5,7 @@ import type { ColumnDefinition } from "../schema/table-definition.js";
 import { column, type Expression, NONE, type Range } from "./expression.js";
 import { TRUE } from "./literal.js";
 import { both, widen } from "./operators.js";
+import { inherit } from "./origin.js";
 import {
   derived,
   isJoin,
@@ -15,9 +16,10 @@ import {
   type Select,
   type SelectClauses,
   type Source,
+  type Step,
   select,
 } from "./query.js";
-import { columnsIn, expressionsOf, mapExpressions, replaceIn } from "./traverse.js";
+import { columnsIn, expressionsOf, mapChildQueries, mapExpressions, replaceIn } from "./traverse.js";
 
 /** `name`, or `name_2` and so on, whichever is first missing from the lower-case `taken`; it is then added. */
 export function freshName(name: string, taken: Set<string>): string {
@@ -72,12 +74,12 @@ export interface Packed {
   readonly redirect: (node: Expression) => Expression;
 }
 
-/** Turns joined and filtered rows into one derived table with the columns that `readers` need of them, then `extra`. */
+/** Turns joined and filtered rows into one derived table with the columns that `readers` need of them, then `extras`. */
 export function pack(
   input: Pick<SelectClauses, "from" | "steps" | "where">,
   readers: readonly Expression[],
   alias: string,
-  extra?: Output,
+  ...extras: Output[]
 ): Packed {
   const names = new Map(rangesOf(input).map((range) => [range, new Map<string, string>()]));
   const taken = new Set<string>();
@@ -89,7 +91,7 @@ export function pack(
     ofRange.set(each.name, name);
     columns.push(output(name, each));
   }
-  if (extra !== undefined) columns.push({ ...extra, name: freshName(extra.name, taken) });
+  for (const extra of extras) columns.push({ ...extra, name: freshName(extra.name, taken) });
   if (columns.length === 0) columns.push(output("present", TRUE));
   const source = derived(select({ from: input.from, steps: input.steps, where: input.where, columns }), alias);
   const redirect = (root: Expression): Expression =>
@@ -101,7 +103,7 @@ export function pack(
 }
 
 /** Moves the first source and the first `count` steps into a derived table. Filters that end them become its WHERE. */
-export function nestSteps(query: Select, count: number, extra?: Output): Select {
+export function nestSteps(query: Select, count: number, ...extras: Output[]): Select {
   let steps = query.steps.slice(0, count);
   let where: Expression | undefined;
   for (let last = steps.at(-1); last?.kind === "filter"; last = steps.at(-1)) {
@@ -110,6 +112,26 @@ export function nestSteps(query: Select, count: number, extra?: Output): Select 
   }
   const rest = select({ ...query, from: undefined, steps: query.steps.slice(count) });
   const alias = query.from?.range.alias ?? "q";
-  const { source, redirect } = pack({ from: query.from, steps, where }, expressionsOf(rest), alias, extra);
+  const { source, redirect } = pack({ from: query.from, steps, where }, expressionsOf(rest), alias, ...extras);
   return select({ ...mapExpressions(rest, redirect), from: source });
+}
+
+/** The same query over new ranges, so that it can stand inside a query that it shares its sources with. */
+export function withFreshRanges(query: Query): Query {
+  if (query.kind === "setOperation") return mapChildQueries(query, withFreshRanges);
+  if (query.kind !== "select") return query;
+  const fresh = new Map(rangesOf(query).map((range) => [range, inherit(range, { ...range })]));
+  const moved = <Node extends { readonly range: Range }>(node: Node): Node =>
+    inherit(node, { ...node, range: fresh.get(node.range) });
+  const pointed = mapExpressions(query, (root) =>
+    inherit(
+      root,
+      replaceIn(root, (node) => (node.kind === "column" && fresh.has(node.range) ? moved(node) : undefined)),
+    ),
+  );
+  const steps = pointed.steps.map((step, i) => {
+    if (step.kind === "filter") return step;
+    return inherit(query.steps[i] as Step, isJoin(step) ? { ...step, source: moved(step.source) } : moved(step));
+  });
+  return inherit(query, select({ ...pointed, from: pointed.from && moved(pointed.from), steps }));
 }
