@@ -10,6 +10,7 @@ import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.DelegateToFileSystem;
+import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
@@ -21,7 +22,11 @@ public final class QuickFileSystem extends LocalFileSystem {
   public QuickFileSystem() {
     super(new Raw());
     setWriteChecksum(false);
-    setVerifyChecksum(false);
+  }
+
+  @Override
+  public FSDataInputStream open(Path path, int bufferSize) throws IOException {
+    return getRawFileSystem().open(path, bufferSize);
   }
 
   /** Hive counts on HDFS's refusal to rename onto an existing file. */

@@ -5,8 +5,7 @@ import { quote } from "../emit/names.js";
 import { HqlError, showValue } from "../schema/error.js";
 import type { EngineName } from "./engines.js";
 import type { InputRow } from "./input-row.js";
-import { loadTable, ROW_FUNCTION } from "./load.js";
-import { localTable } from "./local-table.js";
+import { enableLoading, enableTransactions, loadTable } from "./load.js";
 import { type LocalServerOptions, startLocalServer } from "./server.js";
 import { sharedServer } from "./shared-server.js";
 
@@ -41,14 +40,27 @@ export interface LocalHive extends HiveClient {
   close(): Promise<void>;
 }
 
-const TRANSACTION_SETTINGS = [
-  "hive.support.concurrency=true",
-  "hive.txn.manager=org.apache.hadoop.hive.ql.lockmgr.DbTxnManager",
-  // On MapReduce, the task that builds a map join's table cannot read an ACID table.
-  "hive.auto.convert.join=false",
-];
+async function openWarehouse(
+  url: string,
+  databases: (name: string) => string,
+  options: LocalHiveOptions,
+): Promise<HiveClient> {
+  const client = await connect({ url, databases, connectTimeout: 120_000 });
+  try {
+    if (options.transactions) await enableTransactions(client);
+    await client.execute(`CREATE DATABASE IF NOT EXISTS ${quote(databases("default"))}`);
+    await client.execute(`USE ${quote(databases("default"))}`);
+    await enableLoading(client);
+    return client;
+  } catch (error) {
+    await client.close();
+    throw error;
+  }
+}
 
-async function dropDatabases(client: HiveClient, prefix: string): Promise<void> {
+/** A server that is not shared has no prefix, and its databases end with it. */
+async function dropDatabases(client: HiveClient, prefix: string | undefined): Promise<void> {
+  if (prefix === undefined) return;
   const names = (await client.execute("SHOW DATABASES")).rows.flatMap(Object.values) as string[];
   await client.execute("USE default");
   for (const name of names) if (name.startsWith(prefix)) await client.execute(`DROP DATABASE ${quote(name)} CASCADE`);
@@ -65,70 +77,37 @@ async function dropDatabases(client: HiveClient, prefix: string): Promise<void> 
  * await hive.close();
  */
 export async function startLocalHive(options: LocalHiveOptions = {}): Promise<LocalHive> {
-  if (options.transactions && options.engine === "spark")
-    throw new HqlError("Spark has no ACID tables. Use a Hive engine.");
   const shared = sharedServer(options);
-  const server = shared === undefined ? await startLocalServer(options) : { ...shared, stop: undefined };
-  const { engine } = server;
-  const prefix = shared && `t${randomBytes(5).toString("hex")}`;
-  const database = (name: string): string =>
-    prefix === undefined || name.startsWith(prefix) ? name : `${prefix}_${name}`;
-
-  const client = await connect({ url: server.url, databases: database, connectTimeout: 120_000 }).catch(
-    async (error: unknown) => {
-      await server.stop?.();
-      throw error;
-    },
-  );
-  const enableTransactions = async (): Promise<void> => {
-    for (const setting of TRANSACTION_SETTINGS) await client.execute(`SET ${setting}`);
-  };
-  const createDatabase = (name: string): Promise<unknown> =>
-    client.execute(`CREATE DATABASE IF NOT EXISTS ${quote(database(name))}`);
-
-  // The metastore creates its own tables at first use, and deadlocks if two statements do so at once.
-  let loading: Promise<unknown> = Promise.resolve();
-  const load = async (target: Target | undefined, rows: readonly unknown[]): Promise<void> => {
-    if (target?.definition === undefined) {
-      throw new HqlError(`load needs a table made by table(), but got ${showValue(target)}.`);
-    }
-    const table = localTable(target.definition, engine);
-    if (table.storage?.transactional) await enableTransactions();
-    if (table.database !== undefined) await createDatabase(table.database);
-    await loadTable(client, engine, table, table.database && database(table.database), rows);
-  };
-
-  let closing: Promise<void> | undefined;
-  const close = async (): Promise<void> => {
-    try {
-      if (prefix !== undefined) await dropDatabases(client, prefix);
-    } finally {
-      await client.close().finally(server.stop);
-    }
-  };
-
-  try {
-    if (options.transactions) await enableTransactions();
-    await createDatabase("default");
-    await client.execute(`USE ${quote(database("default"))}`);
-    await client.execute(`CREATE TEMPORARY FUNCTION ${ROW_FUNCTION} AS 'typedhql.RowFile'`);
-  } catch (error) {
-    await client.close().finally(server.stop);
-    throw error;
+  if (options.transactions && (shared ?? options).engine === "spark") {
+    throw new HqlError("Spark has no ACID tables. Use a Hive engine, or the iceberg option.");
   }
+  const server = shared === undefined ? await startLocalServer(options) : { ...shared, stop: undefined };
+  const prefix = shared && `t${randomBytes(5).toString("hex")}_`;
+  const database = (name: string): string => (prefix === undefined || name.startsWith(prefix) ? name : prefix + name);
+  const client = await openWarehouse(server.url, database, options).catch(async (error: unknown) => {
+    await server.stop?.();
+    throw error;
+  });
+
+  let loading: Promise<unknown> = Promise.resolve();
+  let closing: Promise<void> | undefined;
   return {
     ...client,
-    engine,
+    engine: server.engine,
     url: server.url.replace("/default;", `/${database("default")};`),
-    databases: database,
     database,
-    load: (table, rows) => {
-      const loaded = loading.then(() => load(table, rows));
+    databases: database,
+    async load(table, rows) {
+      if (table?.definition === undefined) {
+        throw new HqlError(`load needs a table made by table(), but got ${showValue(table)}.`);
+      }
+      // One at a time: two loads may create the same database, or replace the same table.
+      const loaded = loading.then(() => loadTable(client, database, table.definition, rows));
       loading = loaded.catch(() => {});
-      return loaded;
+      await loaded;
     },
-    close: () => {
-      closing ??= close();
+    close() {
+      closing ??= dropDatabases(client, prefix).finally(client.close).finally(server.stop);
       return closing;
     },
   };
