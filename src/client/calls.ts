@@ -66,7 +66,7 @@ export class Calls {
       options.signal === undefined ? controller.signal : AbortSignal.any([controller.signal, options.signal]);
     const expire = (): void =>
       controller.abort(new HiveError("timeout", `The call passed its time-out of ${timeout} ms and was cancelled.`));
-    const timer = timeout === undefined ? undefined : setTimeout(expire, timeout).unref();
+    const timer = timeout === undefined ? undefined : setTimeout(expire, timeout);
     let forget = (): void => {};
     const ended = new Promise<void>((resolve) => {
       forget = (): void => {
@@ -78,6 +78,8 @@ export class Calls {
     this.#active.set(controller, ended);
     try {
       const lease = await this.#pool.acquire(signal);
+      // From here each request has a timer of its own, and a stream that nobody reads must not hold the process.
+      timer?.unref();
       const end = (): void => {
         this.#pool.release(lease);
         forget();

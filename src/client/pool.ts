@@ -1,4 +1,5 @@
 import type { Locate } from "./discovery.js";
+import { HiveError, isHiveError } from "./errors.js";
 import { runForText } from "./operation.js";
 import { closeSession, isUsable, openSession, type Session } from "./session.js";
 import { SessionSettings } from "./settings.js";
@@ -23,6 +24,22 @@ const LEADING_COMMENTS = /^(?:\s|--.*)+/;
 const CHANGES_SESSION =
   /^(?:(USE)\s|(SET\s+[^=]+)=|(?:RESET|SET\s+(?:ROLE|TIME\s+ZONE)|(?:ADD|DELETE)\s+(?:JAR|FILE|ARCHIVE)S?|(?:CREATE(?:\s+OR\s+REPLACE)?|DROP)\s+TEMPORARY\s+(?:FUNCTION|MACRO))\b)/i;
 
+async function repeat({ hql }: Setup, session: Session, signal: AbortSignal): Promise<void> {
+  try {
+    await runForText(session, hql, signal);
+  } catch (error) {
+    if (!isHiveError(error, "statement")) throw error;
+    const [verb = ""] = /^\w+/.exec(hql.replace(LEADING_COMMENTS, "").toUpperCase()) ?? [];
+    // What a DROP or a DELETE removes may never have been in this session.
+    if (verb === "DROP" || verb === "DELETE") return;
+    throw new HiveError(
+      "connection",
+      `A session could not repeat this client's earlier ${verb}: ${error.message}`,
+      error,
+    );
+  }
+}
+
 /** Lends each call a session of its own, since settings and transactions belong to a session. */
 export class SessionPool {
   readonly #locate: Locate;
@@ -45,7 +62,7 @@ export class SessionPool {
       for (const setup of this.#setups.values()) {
         if (lease.setupsRun.has(setup)) continue;
         await lease.settings.apply([], signal);
-        await runForText(lease.session, setup.hql, signal);
+        await repeat(setup, lease.session, signal);
         lease.setupsRun.add(setup);
       }
       return lease;

@@ -76,6 +76,18 @@ test("a session that the server expired is replaced, with the user's USE and SET
   expect(server.statements).toMatchObject([{ hql: "-- later\nuse b" }, { hql: "q", settings: { x: "2" } }]);
 });
 
+test("a USE that a new session cannot repeat stops the call from running in the wrong database", async () => {
+  let dropped = false;
+  const { server, hive } = await start({ answer: () => (dropped ? { refuse: "Database does not exist" } : {}) });
+  for (const hql of ["DROP TEMPORARY FUNCTION f", "USE a"]) await hive.execute(hql);
+  dropped = true;
+  server.sessions.clear();
+  await expect(hive.execute("q")).rejects.toThrow(
+    "could not repeat this client's earlier USE: Database does not exist",
+  );
+  expect(server.statements.at(-1).hql).toBe("USE a");
+});
+
 test("concurrent calls get their own rows and settings, within maxSessions", async () => {
   const answer = (hql) => ({ columns: [["q", "STRING"]], rows: [[hql]], polls: 2 });
   const { server, hive } = await start({ answer, defaults: { k: "default" } }, { maxSessions: 3 });
