@@ -6,6 +6,7 @@ import type { AnyRow } from "./decode/rows.js";
 import { HiveError, messageOf } from "./errors.js";
 import type { Progress, QueryOptions } from "./options.js";
 import type { Prepared, Stage } from "./prepare.js";
+import { closeSession } from "./session.js";
 import type { RefusedSetting } from "./settings.js";
 import { newOutcome, type Outcome, rowBatches } from "./statement.js";
 import { unlessAborted } from "./waiting.js";
@@ -105,7 +106,8 @@ export class JobError extends HiveError {
   ) {
     const known = cause instanceof HiveError ? cause : undefined;
     const kind = known?.kind ?? (context.aborted ? "aborted" : "statement");
-    const uncertain = context.sent && failed.kind !== "fetch" && known?.kind !== "statement";
+    const uncertain =
+      context.sent && failed.kind !== "fetch" && failed.kind !== "resource" && known?.kind !== "statement";
     super(kind, failureText(failed, finished.length, cause, uncertain), {
       sqlState: known?.sqlState,
       errorCode: known?.errorCode,
@@ -140,8 +142,7 @@ async function runStatement(
   return prepared.kind === "fetch" && onRows === undefined && !dryRun ? { ...report, rows } : report;
 }
 
-/** Runs the statements in order, and stops at the first failure. */
-export async function runStages(call: Call, stages: readonly Stage[], options: RunOptions): Promise<RunReport> {
+async function runInOrder(call: Call, stages: readonly Stage[], options: RunOptions): Promise<RunReport> {
   const startedAt = performance.now();
   const finished: StatementReport[] = [];
   const latestPartitions: Record<string, Scalar> = {};
@@ -175,4 +176,18 @@ export async function runStages(call: Call, stages: readonly Stage[], options: R
     }
   }
   return { statements: finished, milliseconds: Math.round(performance.now() - startedAt), latestPartitions };
+}
+
+const MAKES_TEMPORARY_TABLE = /^CREATE (OR REPLACE )?TEMPORARY (?!FUNCTION|MACRO)/i;
+
+/** Runs the statements in order, and stops at the first failure. */
+export async function runStages(call: Call, stages: readonly Stage[], options: RunOptions): Promise<RunReport> {
+  try {
+    return await runInOrder(call, stages, options);
+  } catch (error) {
+    // The job did not reach its drops, and what it left in the session would trip the next run.
+    const statements = stages.flatMap((stage) => stage.statements);
+    if (statements.some(({ hql }) => MAKES_TEMPORARY_TABLE.test(hql))) await closeSession(call.lease.session);
+    throw error;
+  }
 }

@@ -1,5 +1,5 @@
 import { expectTypeOf } from "expect-type";
-import { from, job, pick, t, table } from "typed-hql";
+import { createTableAs, from, job, pick, t, table } from "typed-hql";
 import { connect, JobError } from "typed-hql/client";
 import { describe, expect, test, vi } from "vitest";
 import { mockServer, NUMBERS } from "./mock-server.js";
@@ -141,6 +141,14 @@ describe("run", () => {
       message: expect.stringMatching(/Statements 1 to 2 had finished. The server may have/),
     });
     expect(server.statements).toHaveLength(3);
+  });
+
+  test("a failed run leaves no temporary table for the next one to trip on", async () => {
+    const { server, hive } = await start((hql) => (hql.startsWith("INSERT") ? { fail: "no" } : {}));
+    const staging = job({}, () => [createTableAs("scratch", all, { temporary: true }), copy("a", DAY.day)]);
+    for (const _ of [1, 2]) await expect(hive.run(staging)).rejects.toThrow("Statement 2");
+    const creations = server.statements.filter(({ hql }) => hql.startsWith("CREATE"));
+    expect(new Set(creations.map(({ session }) => session)).size).toBe(2);
   });
 
   test("an abort between statements starts no other", async () => {
