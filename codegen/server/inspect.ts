@@ -26,15 +26,21 @@ export function calendarFormatOf(values: readonly string[], type: HiveType): Cal
   );
 }
 
-/** Whether DESCRIBE FORMATTED shows a small table or partition; `undefined` if it has no size, or no rows yet. */
-export function isSmall(description: readonly (readonly string[])[]): boolean | undefined {
+type Description = readonly (readonly string[])[];
+
+/** The bytes on disk and in memory that DESCRIBE FORMATTED shows. `bytes` is NaN if it shows none. */
+export function sizesIn(description: Description): { bytes: number; rawBytes: number } {
   const number = (label: string): number | undefined => {
     const row = description.findLast((cells) => cells[0] === "" && cells[1] === label);
     return row && Number(row[2]);
   };
   // Spark has one line, "1234 bytes, 10 rows", for the partition and then another for its table.
   const line = description.find(([label = ""]) => /^(?:Partition )?Statistics$/.test(label))?.[1];
-  const bytes = number("totalSize") ?? Number.parseInt(line ?? "", 10);
-  if (!(bytes > 0)) return undefined;
-  return bytes <= SMALL_ON_DISK && (number("rawDataSize") ?? 0) <= SMALL_RAW;
+  return { bytes: number("totalSize") ?? Number.parseInt(line ?? "", 10), rawBytes: number("rawDataSize") ?? 0 };
+}
+
+/** Whether DESCRIBE FORMATTED shows a small table or partition; `undefined` if it has no size, or no rows yet. */
+export function isSmall(description: Description): boolean | undefined {
+  const { bytes, rawBytes } = sizesIn(description);
+  return bytes > 0 ? bytes <= SMALL_ON_DISK && rawBytes <= SMALL_RAW : undefined;
 }

@@ -4,6 +4,7 @@ import { assumption, call, ordering, subquery, window } from "../plan/calls.js";
 import type { Arithmetic, CalendarStep, Comparison, Expression, Frame, Ordering } from "../plan/expression.js";
 import { inferredLiteral, literalBeside, TRUE } from "../plan/literal.js";
 import * as make from "../plan/operators.js";
+import { traced } from "../plan/origin.js";
 import type { Query } from "../plan/query.js";
 import { withFreshRanges } from "../plan/reshape.js";
 import { ruleError, waiver } from "../plan/rules.js";
@@ -38,6 +39,7 @@ export function predicateOf(value: unknown): Expression {
 export function expr(node: Expression): ExprBuilder {
   const built = new ExprBuilder(node);
   if (node.type.kind === "boolean") track(built);
+  if (node.type.kind === "boolean" || node.kind === "call") traced(node);
   return built;
 }
 
@@ -382,7 +384,7 @@ class Junction extends ExprBuilder {
       if (next instanceof Junction && next.operator === this.operator) pending.push(next.terms[1], next.terms[0]);
       else nodes.push(next.node);
     }
-    this.built = this.operator === "and" ? make.and(nodes) : make.or(nodes);
+    this.built = traced(this.operator === "and" ? make.and(nodes) : make.or(nodes));
     return this.built;
   }
 }

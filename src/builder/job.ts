@@ -1,5 +1,6 @@
 import type { Setting } from "../dialect/setting.js";
 import { type Parameter, parameter } from "../plan/expression.js";
+import { inherit, traced } from "../plan/origin.js";
 import { type Script, type Statement as StatementNode, temporaryDrops } from "../plan/statement.js";
 import { hiveTypeOf } from "../schema/column-type.js";
 import { HqlError, showValue } from "../schema/error.js";
@@ -57,7 +58,7 @@ class JobBuilder {
   ) {
     const statements =
       settings.length === 0 ? plain.statements : plain.statements.map((each) => tuned(each, settings, []));
-    this.script = { ...plain, statements };
+    this.script = inherit(plain, { ...plain, statements });
   }
 
   toHql(options?: CompileOptions<object>): string {
@@ -104,5 +105,5 @@ export function job<P extends ColumnTypes, Steps extends readonly [] | readonly 
   if (!Array.isArray(steps))
     throw new HqlError(`A job's callback must give a list of statements, not ${showValue(steps)}.`);
   const nodes: StatementNode[] = steps.flatMap((step) => scriptOf(step).statements);
-  return new JobBuilder({ parameters, statements: [...nodes, ...temporaryDrops(nodes)] }) as never;
+  return new JobBuilder(traced({ parameters, statements: [...nodes, ...temporaryDrops(nodes)] })) as never;
 }

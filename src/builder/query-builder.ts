@@ -53,7 +53,7 @@ function scopeOf(rows: readonly RowState[]): Scope {
 }
 
 function rowPredicate(callback: unknown, scope: Scope, clause: string): Expression {
-  const predicate = traced(runCallback(callback, scope, predicateOf));
+  const predicate = runCallback(callback, scope, predicateOf);
   enforce(checkRowLevel(predicate, clause));
   return predicate;
 }
@@ -105,7 +105,7 @@ export class QueryBuilder implements Input {
       else throw new HqlError(`whereNotNull takes this query's columns, not ${describe(each)}. Use .where for that.`);
     }
     const rows = this.rows.map((state) => ({ ...state, notNull: names.get(state.range) ?? NONE }));
-    const predicate = both(this.predicate, traced(and(columns.map((each) => nullTest("isNotNull", each)))));
+    const predicate = both(this.predicate, and(columns.map((each) => nullTest("isNotNull", each))));
     return new QueryBuilder(this.from, this.steps, predicate, rows, scopeOf(rows));
   }
 

@@ -1,5 +1,5 @@
 import type { Setting } from "../dialect/setting.js";
-import { traced } from "../plan/origin.js";
+import { inherit } from "../plan/origin.js";
 import { type Waiver, waiver } from "../plan/rules.js";
 import type { Insert, Script, Statement as StatementNode } from "../plan/statement.js";
 import { type SettingsList, settingsOf, tuned } from "./commands/settings.js";
@@ -74,6 +74,6 @@ export class InsertBuilder extends StatementBuilder {
 
   separateScan(reason: string): InsertBuilder {
     const waivers: Waiver[] = [...this.insert.waivers, waiver("multi-insert", reason)];
-    return new InsertBuilder(traced({ ...this.insert, waivers }));
+    return new InsertBuilder(inherit(this.insert, { ...this.insert, waivers }));
   }
 }

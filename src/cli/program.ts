@@ -4,11 +4,12 @@ import { addEmit } from "./emit.js";
 import { addGenerate } from "./generate.js";
 import { addImport } from "./import.js";
 import { addInit } from "./init.js";
+import { addReview } from "./review.js";
 import { addRun } from "./run.js";
 import type { AddCommand } from "./shared.js";
 import { type Stream, StreamTerminal } from "./terminal.js";
 
-const COMMANDS: readonly AddCommand[] = [addInit, addGenerate, addEmit, addRun, addImport];
+const COMMANDS: readonly AddCommand[] = [addInit, addGenerate, addEmit, addRun, addReview, addImport];
 
 /** What a user can put right is shown as a message; anything else is a fault here, and needs its stack. */
 function describe(error: unknown): string {

@@ -71,18 +71,27 @@ function valueFor(node: Expression, partition: Partition, bindings: Bindings): S
   );
 }
 
+/** The lines of SHOW PARTITIONS that pass a scan's filters. */
+export function matchingLines(
+  scan: Pick<PartitionLookup, "table" | "filters">,
+  lines: readonly string[],
+  bindings: Bindings,
+): readonly string[] {
+  const predicate = partitionPredicate({ table: scan.table, partitions: scan.filters }, { alias: scan.table.name });
+  if (predicate === undefined) return lines;
+  return lines.filter((line) => valueFor(predicate, parsePartition(line), bindings) === true);
+}
+
 /** The greatest value of the key among the listed partitions that pass the lookup's filters. */
 export function latestValue(
   { table, key, filters }: PartitionLookup,
   lines: readonly string[],
   bindings: Bindings,
 ): Scalar {
-  const predicate = partitionPredicate({ table, partitions: filters }, { alias: table.name });
   let latest: Scalar = null;
-  for (const partition of lines.map(parsePartition)) {
+  for (const partition of matchingLines({ table, filters }, lines, bindings).map(parsePartition)) {
     const value = typed(partition.get(key.name.toLowerCase()) ?? DEFAULT_PARTITION, key.type);
-    if (value === null || (latest !== null && order(value, latest, key.type) <= 0)) continue;
-    if (predicate === undefined || valueFor(predicate, partition, bindings) === true) latest = value;
+    if (value !== null && (latest === null || order(value, latest, key.type) > 0)) latest = value;
   }
   if (latest !== null) return latest;
   const found =

@@ -1,4 +1,5 @@
 import type { DialectName } from "../dialect/dialects.js";
+import type { ReviewRule, Severity } from "../review/rules.js";
 import type { DayFormat, HourFormat } from "../schema/calendar.js";
 import type { KeyValue, Size } from "../schema/table-definition.js";
 
@@ -61,7 +62,7 @@ export interface Config {
   /** A HiveServer2 URL. Take it from `process.env` if it holds a password. */
   readonly url?: string | undefined;
   /** The severity of review's findings, by rule. */
-  readonly review?: Readonly<Record<string, "error" | "warning" | "info" | "off">>;
+  readonly review?: { readonly [Rule in ReviewRule]?: Severity | "off" };
 }
 
 /**

@@ -20,8 +20,10 @@ const CODE_EXTENSIONS = ["ts", "mts", "cts", "js", "mjs", "cjs"];
 const NOT_A_JOB_FILE = /\.(test|spec|config|d)\.[cm]?[jt]s$/;
 
 /** The code files under these paths. Loading a file runs it, so tests and configs count only if named outright. */
-export function findJobFiles(paths: readonly string[]): string[] {
-  return findFiles(paths, CODE_EXTENSIONS).filter((file) => paths.includes(file) || !NOT_A_JOB_FILE.test(file));
+export function findJobFiles(paths: readonly string[], otherExtensions: readonly string[] = []): string[] {
+  return findFiles(paths, [...CODE_EXTENSIONS, ...otherExtensions]).filter(
+    (file) => paths.includes(file) || !NOT_A_JOB_FILE.test(file),
+  );
 }
 
 /** Every job that these files export, each once. A file that throws does not hide the others. */

@@ -1,4 +1,5 @@
 import { DIALECTS } from "../dialect/dialects.js";
+import { isReviewRule, REVIEW_RULES, SEVERITIES } from "../review/rules.js";
 import { DAY_FORMATS, HOUR_FORMATS } from "../schema/calendar.js";
 import { HqlError, showValue } from "../schema/error.js";
 import type { Config, TableConfig } from "./config.js";
@@ -73,8 +74,11 @@ const checkConfig = fields<Config>({
   databases: entries(() => text),
   // A URL may hold a password, so it is never shown.
   url: (value, path) => (typeof value === "string" ? [] : [`${path} must be a string.`]),
-  // Review knows its rules, and checks their names and severities.
-  review: entries(() => text),
+  review: entries((rule) =>
+    isReviewRule(rule)
+      ? oneOf(...SEVERITIES, "off")
+      : (_, path) => [`${path} is not a rule. Use ${Object.keys(REVIEW_RULES).join(", ")}.`],
+  ),
 });
 
 /** Checks a config that may not have passed through the compiler, and names every fault at once. */

@@ -11,7 +11,7 @@ function required(key: string, value: string): Setting {
 }
 
 /** How many bytes of files a source declared small may have. Hive's own limits are 25 and 10 million. */
-const MAP_JOIN_BYTES = "100000000";
+export const MAP_JOIN_BYTES = "100000000";
 
 /** Hive ignores the MAPJOIN hint by default and fails on some shapes when told to obey it, so sizes do the work. */
 export const MAP_JOIN: readonly Setting[] = [

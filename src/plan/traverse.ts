@@ -12,6 +12,7 @@ import {
   traitsOf,
 } from "./expression.js";
 import { and, operation, or } from "./operators.js";
+import { inherit } from "./origin.js";
 import {
   output,
   type Query,
@@ -61,6 +62,7 @@ export function replaceIn(node: Expression, replace: Replace): Expression {
   if (replaced !== undefined) return replaced;
   const visit = (child: Expression): Expression => replaceIn(child, replace);
   const rebuilt = withArgs(node, mapList(node.args, visit));
+  if (rebuilt !== node) inherit(node, rebuilt);
   if (rebuilt.kind !== "subquery") return rebuilt;
   const query = mapCorrelated(rebuilt.query, visit);
   return query === rebuilt.query ? rebuilt : subquery(rebuilt.form, query, rebuilt.args[0]);

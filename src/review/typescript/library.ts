@@ -1,0 +1,18 @@
+// Where this copy of the library is, whether it runs from its sources or from its build.
+
+import { dirname, join, sep } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const here = fileURLToPath(import.meta.url);
+const fromSources = here.endsWith(".ts");
+const folder = fromSources ? join(dirname(here), "../..") : dirname(here);
+
+/** The compiler's `paths` for a project that has not installed the library. */
+export const LIBRARY_TYPES: Record<string, string[]> = fromSources
+  ? { "typed-hql": [join(folder, "index.ts")], "typed-hql/*": [join(folder, "*/index.ts")] }
+  : { "typed-hql": [join(folder, "index.d.ts")], "typed-hql/*": [join(folder, "*.d.ts")] };
+
+/** `path` is absolute. */
+export function isUserFile(path: string): boolean {
+  return !path.startsWith(folder + sep) && !path.includes(`${sep}node_modules${sep}`);
+}
