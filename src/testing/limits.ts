@@ -26,14 +26,16 @@ function partitionProblem(value: unknown, engine: EngineName): string | undefine
   return value === false && engine === "hive2" ? "would be read as true on Hive 2. Use a string key." : undefined;
 }
 
-function orcProblem(value: unknown, { kind }: HiveType, engine: EngineName): string | undefined {
+function orcProblem(value: unknown, type: HiveType, engine: EngineName): string | undefined {
   if (typeof value !== "string") return undefined;
-  if (kind === "timestamp" && value < "1970") {
+  if (type.kind === "timestamp" && value < "1970") {
     const shifts = /^1969-12-31 23:59:59\.0{0,2}[1-9]/.test(value) || (engine === "hive2" && /\.000+[1-9]/.test(value));
     if (shifts) return "would come back from ORC a second off. Leave out the fraction, or use Parquet.";
   }
-  const cut = engine === "hive2" && (kind === "char" || kind === "varchar") && /[\u{10000}-\u{10FFFF}]/u.test(value);
-  return cut ? `holds a character past U+FFFF, which Hive 2 breaks in an ORC ${kind}. Use t.string.` : undefined;
+  if (engine === "hive2" && "length" in type && Buffer.byteLength(value) > type.length) {
+    return `takes more than ${type.length} bytes, and Hive 2 cuts an ORC ${type.kind} by bytes. Use t.string.`;
+  }
+  return undefined;
 }
 
 /** In a text file, an array or struct with one member is written just as that member is. */

@@ -41,7 +41,7 @@ describe("load", () => {
         real: Number.NaN,
         money: `${"9".repeat(28)}.${"9".repeat(10)}`,
         text: "\0'\"\\\n\r\x01${env:HOME};--😀\uffff",
-        code: "中é",
+        code: dialect === "hive2" ? "é" : "中é",
         bytes: new Uint8Array([0, 255, 10]),
         day: "2032-02-29",
         at: dialect === "spark" ? "2031-03-01 12:00:00.123456" : "2031-03-01 12:00:00.123456789",

@@ -45,7 +45,7 @@ describe("rows that load refuses", () => {
     ["hive4", undefined, t.date, "1582-10-10", "1582-10-15"],
     ["hive4", undefined, t.timestamp, "1969-12-31 23:59:59.5", "1969-12-31 23:59:58.5"],
     ["hive2", undefined, t.timestamp, "1960-01-01 00:00:00.000001", "1960-01-01 00:00:00.001"],
-    ["hive2", undefined, t.varchar(2), "😀", "中"],
+    ["hive2", undefined, t.varchar(2), "中", "é"],
     ["spark", undefined, t.timestamp, "2031-03-01 00:00:00.0000001", "2031-03-01 00:00:00.000001000"],
     ["hive4", text, t.string, "a\nb", "a\tb"],
     ["hive4", text, t.string, "a,b", "a;b"],
