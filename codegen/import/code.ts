@@ -65,7 +65,8 @@ export function callback(name: string, parameters: string, body: Code): Code {
 
 /** Method calls, each on a line of its own if they do not fit on one, or if there are `most` or more. */
 export function chain(head: Code, links: readonly Code[], most: number = Number.POSITIVE_INFINITY): Code {
-  if (links.length < 2 && most > 1) return [head, links];
+  if (links.length === 0) return head;
+  if (links.length === 1 && most === Number.POSITIVE_INFINITY) return [head, links];
   return { group: [head, indented(links.map((link) => [links.length < most ? SOFT : NEWLINE, link]))] };
 }
 

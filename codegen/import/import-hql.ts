@@ -63,7 +63,7 @@ function jobPaths(files: readonly string[], out: string): Map<string, string> {
   );
 }
 
-function placesOf(tables: readonly TableDefinition[]): Map<TableDefinition, SchemaPlace> {
+export function placesOf(tables: readonly TableDefinition[]): Map<TableDefinition, SchemaPlace> {
   return new Map(
     schemaLayout(tables).flatMap(({ namespace, tables }) =>
       [...tables].map(([name, table]) => [table, { namespace, name }] as const),

@@ -56,7 +56,7 @@ export class FileContext {
 
   /** The name of a table that is not in the schema, which the file then declares. */
   ownTable(table: TableDefinition, used: ReadonlySet<string>): string {
-    const name = this.ownTables.get(table) ?? freeName(camelCase(table.name), this.taken, used);
+    const name = this.ownTables.get(table) ?? freeName(camelCase(`${table.name}_table`), this.taken, used);
     this.ownTables.set(table, name);
     this.taken.add(name);
     this.imports.add("t").add("table");
@@ -152,7 +152,9 @@ export class JobContext {
     if (place === undefined) this.taken.add(name);
     if (declared === table) return name;
     const { databaseParameter, database = "default" } = table;
-    return this.constant(`${name} ${database}`, table.name.includes("_") ? table.name : `${table.name}_table`, () =>
+    // A name of one word would clash with the source's alias.
+    const isPlain = table.name.includes("_") && !this.taken.has(camelCase(table.name));
+    return this.constant(`${name} ${database}`, isPlain ? table.name : `${table.name}_in_${database}`, () =>
       call(
         `${name}.inDatabase`,
         databaseParameter === undefined ? stringText(database) : this.parameter(databaseParameter),

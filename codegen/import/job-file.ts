@@ -66,8 +66,7 @@ export function printJobFile(
   schemaPath: string,
 ): string {
   const { source, comments, notes } = script;
-  const firstCode = source.text.search(/^(?![ \t]*--)[ \t]*\S/m);
-  const heading = comments.filter(({ start }) => start <= firstCode || firstCode < 0);
+  const heading = comments.filter(({ start }) => start < (script.statements[0]?.span.start ?? 0));
   const slots = new CommentSlots(source.text, comments.slice(heading.length));
   const file = new FileContext(script, schema, slots, new Set([...schema.values()].map(({ namespace }) => namespace)));
   const name = (base: string): string => {
@@ -75,7 +74,8 @@ export function printJobFile(
     file.taken.add(free);
     return free;
   };
-  const jobs = [...sections(script)].map(([section, statements]) => [section, jobCode(statements, file)] as const);
+  const named = Array.from(sections(script), ([section, statements]) => [name(section), statements] as const);
+  const jobs = named.map(([exported, statements]) => [exported, jobCode(statements, file)] as const);
   const tables = [...file.ownTables].map(([table, own]) => constant(own, tableExpression(table, true), false));
   const closing = slots.fill().flatMap(({ text }) => commentLines(text));
   const remarks = [`Imported from ${basename(source.file)}.`, ...notes.map(({ text }) => text)];
@@ -84,10 +84,7 @@ export function printJobFile(
     heading.flatMap(({ text }) => commentLines(text)),
     [...importOf(file.imports, "typed-hql"), ...importOf(file.namespaces, schemaPath)],
     ...tables.map((table) => [table]),
-    ...jobs.map(([section, code]) => {
-      const exported = name(section);
-      return [constant(exported, layOut(code, `export const ${exported} = `.length), true)];
-    }),
+    ...jobs.map(([exported, code]) => [constant(exported, layOut(code, `export const ${exported} = `.length), true)]),
     closing,
   ];
   return `${parts.flatMap((lines) => (lines.length === 0 ? [] : lines.join("\n"))).join("\n\n")}\n`;

@@ -43,6 +43,7 @@ function multiInsertCode({ source, branches }: MultiInsert, job: JobContext): Co
 
 /** The one large table that a query reads, as the `multi-insert` rule sees it. */
 function onlyTable(query: Query): TableDefinition | undefined {
+  if (query.kind === "transform") return onlyTable(query.input);
   if (query.kind !== "select" || query.from === undefined || query.from.size === "small") return undefined;
   const { relation } = query.from;
   if (query.steps.length > 0) return undefined;

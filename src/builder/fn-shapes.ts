@@ -66,6 +66,13 @@ type Positions<Items> = keyof Items & `${number}`;
 type Next<Position> = Position extends `${infer I extends number}` ? Plus<I, 1> : never;
 type AtPosition<Rows, P> = { [R in keyof Rows]: Rows[R][P & keyof Rows[R]] };
 
+type Exploded<T> =
+  T extends MapOf<infer K, infer V>
+    ? { readonly key: Expr<K, never, "row">; readonly value: Column<V> }
+    : { readonly col: Column<(T & ArrayOf<unknown>)["element"]> };
+
+type Inlined<F> = { readonly [Name in keyof F]: Column<F[Name]> } & {};
+
 type OfRows<T> = Operand<T, Nullability, "row">;
 
 export interface Shapes {
@@ -156,17 +163,15 @@ export interface Shapes {
     b: B,
   ) => Expr<A["~type"], A["~null"] | B["~null"], A["~level"] | B["~level"]>;
 
-  explode: <T extends ArrayOf<unknown> | MapOf<unknown, unknown>>(
-    collection: OfRows<T>,
-  ) => TableFunction<
-    T extends MapOf<infer K, infer V>
-      ? { readonly key: Expr<K, never, "row">; readonly value: Column<V> }
-      : { readonly col: Column<(T & ArrayOf<unknown>)["element"]> }
-  >;
-  posexplode: <E>(
-    array: OfRows<ArrayOf<E>>,
-  ) => TableFunction<{ readonly pos: Expr<"int", never, "row">; readonly val: Column<E> }>;
-  inline: <F>(array: OfRows<ArrayOf<StructOf<F>>>) => TableFunction<{ readonly [Name in keyof F]: Column<F[Name]> }>;
+  explode: <A extends OfRows<ArrayOf<unknown> | MapOf<unknown, unknown>>>(
+    collection: A,
+  ) => TableFunction<Exploded<A["~type"]>>;
+  posexplode: <A extends OfRows<ArrayOf<unknown>>>(
+    array: A,
+  ) => TableFunction<{ readonly pos: Expr<"int", never, "row">; readonly val: Column<A["~type"]["element"]> }>;
+  inline: <A extends OfRows<ArrayOf<StructOf<unknown>>>>(
+    array: A,
+  ) => TableFunction<Inlined<A["~type"]["element"]["fields"]>>;
   tuple: <Names extends readonly [string, ...string[]]>(
     text: OfRows<TextTag>,
     ...names: Names

@@ -177,6 +177,11 @@ export interface BranchSelect<out Row> extends Insertable<never> {
   readonly "~columns": Row;
   /** @example counts.having((r) => r.n.gt(1)) */
   having(predicate: (row: Row) => RowPredicate): this;
+  /** @example counts.select((r) => pick(r, "n")) */
+  select<R, O extends Selection<"row">>(
+    this: { readonly "~columns": R },
+    columns: (row: R) => O,
+  ): BranchSelect<Columns<O>>;
   /** @example ids.distinct() */
   distinct(): this;
   /** @example lines.distributeBy((r) => [r.dt]) */

@@ -24,6 +24,8 @@ const LEVELS: readonly (readonly TokenType[])[] = [
   [T.Caret],
 ];
 const PATTERN_TESTS = [K.LIKE, K.ILIKE, K.RLIKE, K.REGEXP];
+const CALLABLE_WORDS = [...PATTERN_TESTS, K.EXISTS];
+const QUERY_OPENERS = [K.SELECT, K.WITH, K.FROM, T.LParen];
 const PRECEDENCE: ReadonlyMap<TokenType, number> = new Map([
   ...LEVELS.flatMap((types, level) => types.map((type) => [type, level + 1] as const)),
   ...[K.NOT, K.IN, K.BETWEEN, K.IS, ...PATTERN_TESTS].map((type) => [type, TEST] as const),
@@ -213,7 +215,7 @@ export abstract class ExpressionGrammar extends Combinators {
       ...[K.NULL, K.TRUE, K.FALSE].map((word) => ({ ALT: leaf("keyword", word) })),
       ...[K.NOT, T.Bang, T.Minus, T.Plus, T.Tilde].map((type) => ({ ALT: () => this.prefixed(type) })),
       { ALT: () => ({ kind: "star", of: undefined, ...spanOf(this.CONSUME(T.Star)) }) },
-      { ALT: () => this.exists() },
+      { GATE: () => QUERY_OPENERS.includes(this.LA(3).tokenType), ALT: () => this.exists() },
       { GATE: () => next() === T.String, ALT: () => this.typedLiteral(K.DATE) },
       { GATE: () => next() === T.String, ALT: () => this.typedLiteral(K.TIMESTAMP) },
       { GATE: () => this.startsInterval(), ALT: () => this.SUBRULE(this.interval) },
@@ -225,7 +227,7 @@ export abstract class ExpressionGrammar extends Combinators {
   });
 
   private isCallable(): boolean {
-    return tokenMatcher(this.LA(1), T.Identifier) || PATTERN_TESTS.includes(this.LA(1).tokenType);
+    return tokenMatcher(this.LA(1), T.Identifier) || CALLABLE_WORDS.includes(this.LA(1).tokenType);
   }
 
   protected string(): Syntax {

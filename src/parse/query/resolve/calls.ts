@@ -117,6 +117,9 @@ function rewritten(syntax: CallSyntax, scope: Scope): Expression | undefined {
     if (name === "count_if")
       return resolveFunction("count", [caseWhen([[resolveCondition(args[0] as Syntax, scope), TRUE]], undefined)]);
   }
+  if (args.length === 2 && /^(like|rlike|regexp)$/.test(name)) {
+    return resolveExpression({ ...syntax, kind: "operator", operator: name === "like" ? name : "rlike" }, scope);
+  }
   if (args.length === 2 && name === "mod")
     return resolveExpression({ ...syntax, kind: "operator", operator: "%" }, scope);
   if (args.length === 2 && name === "nullif" && args[0]?.kind === "call" && args[0].name === "size") {

@@ -31,6 +31,7 @@ import {
   isTime,
   wish,
 } from "./conversions.js";
+import { fragment } from "./foreign-calls.js";
 import { keywordValue, numberValue, textValue, variableValue } from "./literals.js";
 import { reprojected } from "./projection.js";
 import { resolveQuery } from "./queries.js";
@@ -53,7 +54,7 @@ export function resolveCondition(syntax: Syntax, scope: Scope): Expression {
 
 export function resolveExpression(syntax: Syntax, scope: Scope): Expression {
   try {
-    return scope.reading.at(expressionOf(syntax, scope), syntax);
+    return scope.reading.at(scope.reading.checkGrowth(expressionOf(syntax, scope), syntax), syntax);
   } catch (error) {
     throw placed(error, syntax);
   }
@@ -125,7 +126,20 @@ function member({ of, text, ...span }: Syntax & { kind: "member" }, scope: Scope
   }
   const value = resolveExpression(of, scope);
   const type = scope.reading.guesses.addField(value.type, name) ?? value.type;
-  if (type.kind === "array") throw unsupported("A field of every element of an array", span);
+  const inEach =
+    type.kind === "array" &&
+    type.element.kind === "struct" &&
+    type.element.fields.find((each) => each.name.toLowerCase() === name);
+  if (inEach && /^\w+$/.test(name)) {
+    return fragment(
+      scope,
+      ["", `.\`${name}\``],
+      [value],
+      { kind: "array", element: inEach.type },
+      false,
+      "a field of every element",
+    );
+  }
   if (type.kind === "struct" && type.fields.some((each) => each.name.toLowerCase() === name)) {
     return make.field(type === value.type ? value : { ...value, type }, name);
   }

@@ -27,6 +27,7 @@ const SPARK_RESULTS: ReadonlyMap<string, Result> = new Map(
     isnan: BOOLEAN,
     arrays_overlap: BOOLEAN,
     forall: BOOLEAN,
+    exists: BOOLEAN,
     weekday: INT,
     array_join: STRING,
     flatten: ([type]) => type && memberOf(type),
@@ -88,7 +89,7 @@ export interface Refusal {
   readonly cause: HqlError;
 }
 
-function fragment(
+export function fragment(
   scope: Scope,
   parts: readonly string[],
   args: readonly Expression[],

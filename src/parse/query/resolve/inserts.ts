@@ -5,14 +5,21 @@ import { literal } from "../../../plan/literal.js";
 import { or, retypedLiteral } from "../../../plan/operators.js";
 import { type Query, type Select, select } from "../../../plan/query.js";
 import { pack } from "../../../plan/reshape.js";
-import { type Insert, insertColumns, type PartitionValue, type Statement } from "../../../plan/statement.js";
-import { expressionsOf, mapExpressions } from "../../../plan/traverse.js";
+import {
+  type Insert,
+  insertColumns,
+  type PartitionValue,
+  type Statement,
+  tablesWritten,
+} from "../../../plan/statement.js";
+import { allScans, expressionsOf, mapExpressions } from "../../../plan/traverse.js";
 import { comparable, fitsInto } from "../../../plan/type-rules.js";
 import { calendarOf, describeType, isComplex, isInteger } from "../../../schema/hive-type.js";
 import {
   type ColumnDefinition,
   everyColumn,
   qualifiedName,
+  sameTable,
   type TableDefinition,
 } from "../../../schema/table-definition.js";
 import type { TableName } from "../../base-parser.js";
@@ -26,7 +33,7 @@ import { allOf, withKeys } from "./joins.js";
 import { withPartitions } from "./partitions.js";
 import { type Projected, reprojected } from "./projection.js";
 import { resolveQuery, withCommonTables } from "./queries.js";
-import { type Reading, ResolveError, suggestion } from "./reading.js";
+import { type Reading, ResolveError, suggestion, unsupported } from "./reading.js";
 import { type CommonTables, plainName, Scope } from "./scope.js";
 import { resolveSelect } from "./select.js";
 import { resolveFrom } from "./sources.js";
@@ -176,9 +183,20 @@ export function resolveInserts(syntax: StatementSyntax & { kind: "insert" }, rea
   const shared =
     syntax.from && syntax.inserts.length > 1 ? sharedScan(syntax.from, syntax.inserts, tables, reading) : undefined;
   if (shared !== undefined) return [shared];
-  return syntax.inserts.map((insert) =>
-    insertOf(insert, resolveQuery(withFrom(insert, syntax.from), tables, reading), reading),
-  );
+  const written: TableDefinition[] = [];
+  return syntax.inserts.map((insert) => {
+    const query = resolveQuery(withFrom(insert, syntax.from), tables, reading);
+    // Run one after another, a later branch would read what an earlier one wrote.
+    if (written.some((table) => allScans([query]).some(({ relation }) => sameTable(relation.table, table)))) {
+      throw unsupported(
+        "A multi-insert that writes its own source, and whose branches need statements of their own,",
+        insert,
+      );
+    }
+    const plan = insertOf(insert, query, reading);
+    written.push(...tablesWritten(plan));
+    return plan;
+  });
 }
 
 /** A statement that starts with FROM and has several inserts, as one scan. `undefined` if a branch needs more. */
@@ -198,6 +216,12 @@ function sharedScan(
     const insert = tableInsert(target, resolveSelect(query.body, query.tail, own, { shared: input.from }), reading);
     const body = insert.query;
     if (body.kind !== "select" || body.from !== input.from || body.steps.length > 0 || has(body, Trait.subquery))
+      return undefined;
+    // Windows over groups would need a subquery.
+    if (
+      body.groupBy !== undefined &&
+      body.columns.some(({ expression }) => has(expression, Trait.window | Trait.volatile))
+    )
       return undefined;
     if (body.limit !== undefined || body.orderBy.length > 0 || body.groupingSets !== undefined) return undefined;
     branches.push(insert as Insert<Select>);

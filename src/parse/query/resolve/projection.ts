@@ -58,10 +58,16 @@ export function reprojected(reading: Reading, query: Query, wanted: readonly Pro
   const unchanged = new Map<string, Output>();
   wanted.forEach((each, i) => {
     const before = "at" in each ? old[each.at] : undefined;
-    if (before !== undefined && before.expression === columns[i]?.expression) unchanged.set(before.name, columns[i]);
+    const after = columns[i] as Output;
+    const value = after.expression.kind === "assumption" ? after.expression.args[0] : after.expression;
+    const kept = query.kind === "select" ? value : after.expression;
+    if (before !== undefined && before.expression === kept) unchanged.set(before.name, after);
   });
   const onlyRenamed = unchanged.size === old.length && wanted.length === old.length;
-  if (onlyRenamed && wanted.every((each, i) => each.name === old[i]?.name && "at" in each && each.at === i))
+  if (
+    onlyRenamed &&
+    columns.every(({ name, expression }, i) => name === old[i]?.name && expression === old[i]?.expression)
+  )
     return query;
   const names = old.map((_, at) => wanted.find((each) => "at" in each && each.at === at)?.name);
   if (query.kind === "setOperation" && !onlyRenamed && names.every((name) => name !== undefined)) {

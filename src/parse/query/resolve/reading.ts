@@ -1,5 +1,5 @@
 import type { Path } from "../../../plan/commands.js";
-import type { Callee, Range } from "../../../plan/expression.js";
+import type { Callee, Expression, Range } from "../../../plan/expression.js";
 import type { Query } from "../../../plan/query.js";
 import { HqlError } from "../../../schema/error.js";
 import type { StructField } from "../../../schema/hive-type.js";
@@ -47,6 +47,11 @@ export function suggestion(name: string, known: Iterable<string>): string {
   return "";
 }
 
+/** No expression shallower than this can have doubled often. */
+const SHALLOW = 4;
+/** How many nodes an expression may have beyond those that the script spells out. */
+const MAX_GROWTH = 100_000;
+
 export interface Macro {
   readonly parameters: readonly StructField[];
   readonly body: Syntax;
@@ -71,6 +76,7 @@ export class Reading {
   macroCalls = 0;
   readonly fragments = new Map<string, readonly string[]>();
   readonly parameters: Parameters;
+  private readonly sizes = new Map<Expression, number>();
   private readonly reported = new Set<string>();
 
   constructor(
@@ -95,6 +101,22 @@ export class Reading {
     if (this.reported.has(key)) return;
     this.reported.add(key);
     this.findings.push({ rule, severity, message, span: { start, end } });
+  }
+
+  /** An alias, a macro or a CASE can repeat an expression, and nested they double it each time. */
+  checkGrowth(node: Expression, span: Span): Expression {
+    if (node.depth < SHALLOW || this.sizeOf(node) <= MAX_GROWTH + 4 * this.spans.size) return node;
+    throw new ResolveError(
+      "This expression grows too large once what it repeats is written out. Compute its parts in a subquery.",
+      span,
+    );
+  }
+
+  private sizeOf(node: Expression): number {
+    if (node.args.length === 0) return 1;
+    const size = this.sizes.get(node) ?? node.args.reduce((sum, arg) => sum + this.sizeOf(arg), 1);
+    this.sizes.set(node, size);
+    return size;
   }
 
   /** A view that ends with the session is a query with a name, like a CTE. */

@@ -1,0 +1,136 @@
+import { describe, expect, it } from "vitest";
+import { readDdl } from "../../src/parse/ddl/read.js";
+import { describeQuery } from "../../src/parse/query/describe-query.js";
+import { withNamesFilled } from "../../src/parse/query/lenient-ddl.js";
+import { Source } from "../../src/parse/source.js";
+import { describeType } from "../../src/schema/hive-type.js";
+import { DDL } from "./cases.js";
+import { emitted, read, tables } from "./imported.js";
+
+function findings(text: string, schema = tables): string[] {
+  const { findings, source } = read(text, schema);
+  return findings.map(({ rule, span }) => `${rule} at ${source.text.slice(span.start, span.end)}`);
+}
+
+function parameters(text: string): string {
+  return read(text)
+    .parameters.map(({ name, type }) => `${name} ${describeType(type)}`)
+    .join(", ");
+}
+
+describe("findings", () => {
+  it.each([
+    ["SELECT p.* FROM people p", "no-select-star at p.*"],
+    ["SELECT page FROM visits", "partition-required at visits"],
+    ["SELECT id FROM people ORDER BY id", "order-by-needs-limit at SELECT id FROM people"],
+    ["SELECT id FROM people, cities", "no-cartesian at , cities"],
+    ["SELECT id FROM people WHERE code = id", "type-mismatch at code"],
+    ["SELECT id FROM people WHERE name = NULL", "type-mismatch at name = NULL"],
+    ["SELECT nmae FROM people", "unknown-column at nmae"],
+    ["SELECT home.street FROM people", "unknown-column at home.street"],
+    ["SELECT city FROM people p JOIN cities c ON p.city = c.city", "ambiguous-column at city"],
+    ["SELECT name, count(*) FROM people GROUP BY city", "not-aggregated at name"],
+    ["INSERT INTO pages SELECT name FROM people", "insert-shape at INSERT INTO pages"],
+    ["INSERT INTO cities SELECT country, city, low, high FROM cities", "insert-order at country"],
+    ["SET hive.exec.dynamic.partition.mode=true", "invalid-setting at SET hive.exec.dynamic.partition.mode=true"],
+    ["SELECT mystery(id) FROM people", "unchecked-call at mystery(id)"],
+  ])("%s", (text, expected) => expect(findings(text)).toEqual([expected]));
+
+  it("names the OR that keeps a partition key from pruning", () => {
+    expect(findings("SELECT page FROM visits WHERE dt = '1' AND id = 1 OR id = 2")).toEqual([
+      "partition-required at visits",
+      "partition-not-pruned at dt = '1' AND id = 1 OR id = 2",
+    ]);
+  });
+
+  it.each([
+    "SELECT page FROM visits WHERE substr(dt, 1, 7) = '2031-03'",
+    "SELECT page FROM (SELECT page, dt FROM visits) v WHERE dt = '1'",
+    "SELECT a.page FROM visits a JOIN visits b ON a.id = b.id AND a.dt = b.dt WHERE a.dt = '1'",
+    "SELECT page FROM visits WHERE (dt = '1' AND id = 1) OR (dt = '2' AND id = 2)",
+    "SELECT * FROM (SELECT id FROM people) p WHERE EXISTS (SELECT * FROM cities WHERE low = id) AND id = '1'",
+  ])("finds nothing in %s", (text) => expect(findings(text)).toEqual([]));
+
+  it("reports a day that is compared in another format", () => {
+    const day = { name: "dt", type: { kind: "string", calendar: "yyyy-MM-dd" }, nullable: false } as const;
+    const schema = tables.map((table) => (table.name === "visits" ? { ...table, partitions: [day] } : table));
+    expect(findings("SELECT page FROM visits WHERE dt = '20310301'", schema)).toEqual([
+      "type-mismatch at dt = '20310301'",
+    ]);
+  });
+});
+
+describe("a statement that cannot be read", () => {
+  it.each([
+    ["SELECT id FROM people WHERE", "Expected an expression, but the statement ends here."],
+    ["SELECT id FROM peple", "The schema has no table peple. Did you mean people?"],
+    ["SELECT id FROM ${t}", "The table ${t} is not known. Name it with --var t=…."],
+    ["SELECT id FROM people LIMIT ${n}", "Give the variable a value with --var."],
+    ["SELECT * FROM people PIVOT (sum(id) FOR city IN ('a'))", "PIVOT is not supported."],
+    ["SELECT id FROM people UNION ALL SELECT 1, 2", "This side of the UNION ALL has 2 columns, but the first has 1."],
+    ["dfs -rm /x", "A dfs command is not HQL."],
+  ])("%s", (text, message) => {
+    const { unreadable, statements } = read(`${text};\nSELECT id FROM people`);
+    expect(unreadable.map((each) => each.message)).toEqual([expect.stringContaining(message)]);
+    expect(statements).toHaveLength(1);
+  });
+});
+
+describe("variables", () => {
+  it.each([
+    [
+      "SELECT id FROM people WHERE name = '${a}' AND id = ${b} AND pay > ${c} AND city = ${d}",
+      "a string, b int, c decimal(8,2), d string",
+    ],
+    ["SELECT page FROM visits WHERE dt = date_add('${hivevar:day}', -1)", "day string (yyyy-MM-dd)"],
+    ["SELECT lpad('${m}', 2, '0') FROM people WHERE id = ${m}", "m int"],
+    ["SELECT '${m}' FROM people WHERE id = ${m}", "m int, m_text string"],
+    ["SET x = '${x}'; SET y = 1; SELECT ${x}, ${hiveconf:y}", "x string"],
+  ])("%s", (text, expected) => expect(parameters(text).split(", ").sort()).toEqual(expected.split(", ")));
+
+  it("takes a table from the usage comment, or from the variable's name", () => {
+    const text = "-- hive -f job.hql -d source=hr.people\nSELECT id FROM ${source} JOIN ${cities_table} c ON low = id";
+    expect(emitted(text)).toMatch(/FROM hr\.people.*JOIN cities/s);
+    expect(read(text).notes).toHaveLength(2);
+  });
+
+  it("tries each definition of a table that the DDL defines twice", () => {
+    const files = ["CREATE TABLE ${db}.t (a INT)", "USE ${db}; CREATE TABLE t (a INT, b INT)"];
+    const schema = readDdl(
+      files.map((text) => withNamesFilled(new Source("ddl", text), new Map())),
+      { keepRivals: true },
+    ).tables;
+    expect(read("SELECT b FROM t", schema).unreadable).toEqual([]);
+    expect(read("SELECT c FROM t", schema).unreadable).toHaveLength(1);
+  });
+});
+
+it("reads the HQL of a shell script, on its own lines", () => {
+  const script = read(
+    `#!/bin/bash\nDB=hr # it's fixed\nif true; then\n  day=$1\nfi\none="\nSELECT id FROM $DB.people WHERE name = \\"$day\\""\necho "select one"\nhive <<EOF\nSELECT nope FROM people\nEOF\n`,
+    tables,
+    "job.sh",
+  );
+  expect(script.statements.map(({ section }) => section)).toEqual(["one"]);
+  expect(script.parameters.map(({ name }) => name)).toEqual(["day"]);
+  expect(script.unreadable.map(({ span }) => script.source.position(span.start))).toEqual([{ line: 10, column: 8 }]);
+});
+
+describe("views and CREATE TABLE AS in DDL", () => {
+  const typed = (text: string) => readDdl([new Source("ddl", text + DDL)], { describeQuery });
+
+  it("get their columns from their queries, even before the tables are defined", () => {
+    const { tables: all, diagnostics } = typed(`
+      CREATE VIEW pay (town, total) AS SELECT city, sum(pay) FROM people GROUP BY city;
+      CREATE TABLE top AS SELECT p.*, total / 2 AS half, NULL AS note FROM pay p;`);
+    const columns = (name: string) =>
+      all.find((table) => table.name === name)?.columns.map(({ name, type }) => `${name} ${describeType(type)}`);
+    expect(diagnostics).toEqual([]);
+    expect(columns("top")).toEqual(["town string", "total decimal(18,2)", "half decimal(22,6)", "note string"]);
+  });
+
+  it("are left out where a type could only be guessed", () => {
+    const { diagnostics } = typed("CREATE VIEW v AS SELECT mystery(id) AS m FROM people;");
+    expect(diagnostics.map(({ message }) => message)).toEqual([expect.stringContaining("Wrap it in a CAST.")]);
+  });
+});
