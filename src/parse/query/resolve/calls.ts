@@ -1,11 +1,12 @@
 import { PARAMETERS } from "../../../functions/parameters.js";
 import { applyFunction, type BuiltIn, builtIn, parameterAt, resolveFunction } from "../../../functions/resolve.js";
 import { call, grouping, ordering, window } from "../../../plan/calls.js";
-import { type Call, type Expression, has, type Ordering, Trait } from "../../../plan/expression.js";
+import { type Call, type Expression, has, isOperation, type Ordering, Trait } from "../../../plan/expression.js";
 import { literal, TRUE } from "../../../plan/literal.js";
 import { arithmetic, caseWhen, cast, compare, nullTest, operation } from "../../../plan/operators.js";
+import { replaceIn, sameExpression } from "../../../plan/traverse.js";
 import { HqlError } from "../../../schema/error.js";
-import { BIGINT, calendarOf, INT, isComplex, STRING } from "../../../schema/hive-type.js";
+import { BIGINT, calendarOf, INT, isComplex, isInteger, STRING } from "../../../schema/hive-type.js";
 import { scalarType } from "../../type-names.js";
 import type { CallSyntax, OrderingSyntax, Syntax, WindowSyntax } from "../syntax.js";
 import { castTo, convert, forComparison, forOneType, stored, wish } from "./conversions.js";
@@ -208,6 +209,15 @@ function withHiveNulls(node: Expression, name: string): Expression {
   return name === "array_contains" ? compare("<=>", node, TRUE) : node;
 }
 
+/** Whether this is `assert_true(value <=> the same value, computed in a wider type)`. */
+function checksOverflow({ args: [test] }: Call, value: Expression): boolean {
+  const uncast = (root: Expression): Expression => replaceIn(root, (node) => (isOperation(node, "cast") ? uncast(node.args[0] as Expression) : undefined));
+  const shape = (node: Expression): string => `${node.kind === "operation" ? node.operator : "value" in node ? node.value : "name" in node ? node.name : node.kind}(${node.args.map(shape)})`;
+  if (test === undefined || !isOperation(test, "<=>") || !isInteger(value.type)) return false;
+  const [narrow, wide] = test.args as [Expression, Expression];
+  return sameExpression(narrow, value) && shape(uncast(wide)) === shape(uncast(value));
+}
+
 function builtInCall(found: BuiltIn, syntax: CallSyntax, scope: Scope): Expression {
   const { reading } = scope;
   const { name, kind } = found.callee;
@@ -229,6 +239,12 @@ function builtInCall(found: BuiltIn, syntax: CallSyntax, scope: Scope): Expressi
     if (name !== "first_value" && name !== "last_value")
       throw new ResolveError(`IGNORE NULLS is not supported on ${name}.`, syntax);
     given.push(TRUE);
+  }
+  const [check, checked] = given;
+  if (name === "coalesce" && check?.kind === "call" && check.type.kind === "void") {
+    // The plan would read the check as a plain NULL. One for overflow is the emitter's, which writes it anew.
+    if (checked !== undefined && given.length === 2 && checksOverflow(check, checked)) return checked;
+    return foreignCall(syntax, scope, { found, args: given, cause: new HqlError("coalesce holds a check, not a value.") });
   }
   try {
     const hasRows = syntax.over === undefined && scope.groupKeys.length > 0 && !scope.hasGroupingSets;

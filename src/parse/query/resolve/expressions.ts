@@ -1,8 +1,9 @@
 import { resolveFunction } from "../../../functions/resolve.js";
 import { subquery } from "../../../plan/calls.js";
-import { isConstant } from "../../../plan/constants.js";
-import { type Arithmetic, type Comparison, type Expression, outputReference } from "../../../plan/expression.js";
+import { evaluate, isConstant } from "../../../plan/constants.js";
+import { type Arithmetic, type Comparison, type Expression, has, LEVEL_TRAITS, outputReference, Trait } from "../../../plan/expression.js";
 import { literal, literalBeside, scalarOf } from "../../../plan/literal.js";
+import { asDecimal } from "../../../plan/type-rules.js";
 import * as make from "../../../plan/operators.js";
 import {
   BOOLEAN,
@@ -232,6 +233,11 @@ function membership(syntax: OperatorSyntax, scope: Scope): Expression {
   return list.length === given.length ? test : make.or([test, literal(null, BOOLEAN)]);
 }
 
+function folded(node: Expression): Expression {
+  const value = isConstant(node) ? evaluate(node, new Map()) : undefined;
+  return value === undefined ? node : literal(value, node.type);
+}
+
 function arithmetic(operator: Arithmetic, a: Expression, b: Expression, span: Span, reading: Reading): Expression {
   if (a.type.kind.startsWith("interval") && operator === "+" && !b.type.kind.startsWith("interval")) {
     return arithmetic(operator, b, a, span, reading);
@@ -245,9 +251,11 @@ function arithmetic(operator: Arithmetic, a: Expression, b: Expression, span: Sp
   if (isTime(a.type) || isTime(b.type))
     throw unsupported(`${operator} on a date or timestamp, without an INTERVAL,`, span);
   const [left, right] = [asNumber(reading, a, span), asNumber(reading, b, span)];
-  // Beside a decimal, a whole number counts as a decimal of its own digits.
-  const beside = (node: Expression, { type }: Expression): Expression =>
-    node.kind === "literal" && isInteger(node.type) && type.kind === "decimal" ? literalBeside(node.value, type) : node;
+  // Beside a decimal, a written number counts with its own digits, and any other constant with its type's.
+  const beside = (node: Expression, { type }: Expression): Expression => {
+    if (!isInteger(node.type) || type.kind !== "decimal" || has(node, LEVEL_TRAITS | Trait.subquery)) return node;
+    return node.kind === "literal" ? literalBeside(node.value, type) : make.cast(folded(node), asDecimal(node.type));
+  };
   return make.arithmetic(operator, beside(left, right), beside(right, left));
 }
 

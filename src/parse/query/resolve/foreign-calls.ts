@@ -33,6 +33,7 @@ const SPARK_RESULTS: ReadonlyMap<string, Result> = new Map(
     flatten: ([type]) => type && memberOf(type),
     element_at: ([type]) => type && memberOf(type),
     transform: ([, body]) => body && arrayOf(body),
+    coalesce: (types) => types.find(({ kind }) => kind !== "void"),
     filter: first,
     slice: first,
     array_sort: first,

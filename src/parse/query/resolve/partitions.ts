@@ -159,7 +159,7 @@ function bounded(reading: Reading, source: Source, terms: readonly Candidate[], 
   }
   if (simple.length > 0) partitions.unshift({ kind: "anyOf", alternatives: [simple] });
   if (relation.kind !== "scan" || partitions.length === 0) return source;
-  const scan = { ...relation, partitions };
+  const scan = { ...relation, partitions: [...relation.partitions, ...partitions] };
   return reading.like(
     { ...source, relation: scan, size: readsOnePartition(scan) ? relation.table.size : "large" },
     source,

@@ -15,7 +15,8 @@ import {
   type Source,
   type Step,
 } from "../../../plan/query.js";
-import { freshName } from "../../../plan/reshape.js";
+import { checkPartitions } from "../../../plan/checks.js";
+import { freshName, hasTail } from "../../../plan/reshape.js";
 import type { Name } from "../../base-parser.js";
 import type { FromSyntax, JoinSyntax, LateralSyntax, TableSyntax } from "../syntax.js";
 import { resolveTableCall } from "./calls.js";
@@ -64,6 +65,14 @@ function freshAlias(name: string, scope: Scope): string {
   return freshName(name, taken);
 }
 
+/** The table behind `(SELECT a, b FROM t WHERE dt = …)`, which says no more than a bounded source does. */
+function boundedScan(query: Scan | Query): Source | undefined {
+  if (query.kind !== "select" || query.from?.relation.kind !== "scan" || query.from.relation.partitions.length === 0) return undefined;
+  const isBare = query.steps.length === 0 && !query.where && !query.groupBy && !query.distinct && !hasTail(query);
+  const copies = query.columns.every(({ name, expression }) => expression.kind === "column" && expression.name === name);
+  return isBare && copies && checkPartitions(query.from) === undefined ? query.from : undefined;
+}
+
 /** Brings a table or subquery into scope. */
 export function resolveSource(syntax: TableSyntax, scope: Scope): Source {
   const relation = relationOf(syntax, scope);
@@ -74,7 +83,9 @@ export function resolveSource(syntax: TableSyntax, scope: Scope): Source {
     scope.reading.report("duplicate-alias", "error", `Two sources are named ${name}. Rename one.`, syntax.alias);
   }
   const alias = freshAlias(name, scope);
+  const bounded = "query" in syntax.relation ? boundedScan(relation) : undefined;
   const source: Source =
+    bounded !== undefined ? { ...bounded, range: { alias } } :
     relation.kind === "scan"
       ? {
           range: { alias },
