@@ -74,7 +74,7 @@ it("emits the same text after reading what it emitted", () => {
       const once = emitted(written);
       expect(emitted(once)).toBe(once);
     }),
-    { seed: 8, numRuns: Number(process.env.RUNS ?? 300) },
+    { seed: 8, numRuns: 400 },
   );
 });
 

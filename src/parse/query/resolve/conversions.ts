@@ -129,10 +129,7 @@ export function forComparison(reading: Reading, given: readonly Expression[], sp
   wishAlike(reading, given);
   const nodes = withoutClashingDays(reading, given, span);
   const first = nodes.find((node) => node.type.kind !== "void");
-  if (first === undefined || nodes.every((node) => comparable(first.type, node.type))) {
-    const inexact = nodes.some(({ type }) => type.kind === "double");
-    return inexact ? nodes.map((node) => (node.type.kind !== "int" && retypedLiteral(node, DOUBLE)) || node) : nodes;
-  }
+  if (first === undefined || nodes.every((node) => comparable(first.type, node.type))) return nodes;
   const types = nodes.map((node) => node.type);
   const why = "to compare it";
   if (types.some(isTime)) {

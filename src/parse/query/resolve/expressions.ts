@@ -1,10 +1,18 @@
 import { resolveFunction } from "../../../functions/resolve.js";
 import { subquery } from "../../../plan/calls.js";
-import { evaluate, isConstant } from "../../../plan/constants.js";
-import { type Arithmetic, type Comparison, type Expression, has, LEVEL_TRAITS, outputReference, Trait } from "../../../plan/expression.js";
+import { isConstant } from "../../../plan/constants.js";
+import {
+  type Arithmetic,
+  type Comparison,
+  type Expression,
+  has,
+  LEVEL_TRAITS,
+  outputReference,
+  Trait,
+} from "../../../plan/expression.js";
 import { literal, literalBeside, scalarOf } from "../../../plan/literal.js";
-import { asDecimal } from "../../../plan/type-rules.js";
 import * as make from "../../../plan/operators.js";
+import { asDecimal, fitsInto } from "../../../plan/type-rules.js";
 import {
   BOOLEAN,
   calendarOf,
@@ -85,7 +93,13 @@ function expressionOf(syntax: Syntax, scope: Scope): Expression {
     case "cast": {
       const padded = syntax.value.kind === "string" && !isText(syntax.type);
       const value = padded ? textValue(reading, syntax.value.text, true) : resolveExpression(syntax.value, scope);
-      return castTo(value, syntax.type);
+      // Kept as written, since the emitter writes a sum of constants so.
+      const widens =
+        value.kind === "literal" &&
+        isNumeric(value.type) &&
+        fitsInto(value.type, syntax.type) &&
+        !sameType(value.type, syntax.type);
+      return widens ? make.operation("cast", [value], syntax.type) : castTo(value, syntax.type);
     }
     case "subquery":
       return subqueryExpression(syntax, scope);
@@ -233,11 +247,6 @@ function membership(syntax: OperatorSyntax, scope: Scope): Expression {
   return list.length === given.length ? test : make.or([test, literal(null, BOOLEAN)]);
 }
 
-function folded(node: Expression): Expression {
-  const value = isConstant(node) ? evaluate(node, new Map()) : undefined;
-  return value === undefined ? node : literal(value, node.type);
-}
-
 function arithmetic(operator: Arithmetic, a: Expression, b: Expression, span: Span, reading: Reading): Expression {
   if (a.type.kind.startsWith("interval") && operator === "+" && !b.type.kind.startsWith("interval")) {
     return arithmetic(operator, b, a, span, reading);
@@ -254,7 +263,9 @@ function arithmetic(operator: Arithmetic, a: Expression, b: Expression, span: Sp
   // Beside a decimal, a written number counts with its own digits, and any other constant with its type's.
   const beside = (node: Expression, { type }: Expression): Expression => {
     if (!isInteger(node.type) || type.kind !== "decimal" || has(node, LEVEL_TRAITS | Trait.subquery)) return node;
-    return node.kind === "literal" ? literalBeside(node.value, type) : make.cast(folded(node), asDecimal(node.type));
+    return node.kind === "literal"
+      ? literalBeside(node.value, type)
+      : make.operation("cast", [node], asDecimal(node.type));
   };
   return make.arithmetic(operator, beside(left, right), beside(right, left));
 }
