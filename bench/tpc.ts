@@ -14,14 +14,22 @@ import { describeBroken, type FoundJob, loadJobs } from "../src/config/jobs.js";
 import { splitScript } from "../src/parse/script.js";
 import { Source } from "../src/parse/source.js";
 import { typeErrors } from "./import/type-errors.js";
-import { generatedData, loadTables } from "./tpc/data.js";
+import { generatedData, loadTables, shared } from "./tpc/data.js";
 
 const text = { type: "string" } as const;
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
-  options: { suite: text, work: text, url: text, scale: text, only: text, seconds: text },
+  options: { suite: text, work: text, url: text, scale: text, only: text, seconds: text, sessions: text },
 });
-const { suite = "tpcds", work = ".scratch/tpc", scale = "0.01", only = ".", seconds = "Infinity", url } = flags;
+const {
+  suite = "tpcds",
+  work = ".scratch/tpc",
+  scale = "0.01",
+  only = ".",
+  seconds = "Infinity",
+  sessions = "3",
+  url,
+} = flags;
 const folder = positionals[0] ?? "hive-testbench";
 const config = {
   ddl: [join(folder, suite === "tpch" ? "ddl-tpch/bin_flat/alltables.sql" : "ddl-tpcds/text/alltables.sql")],
@@ -89,27 +97,45 @@ function verdict(original: Outcome, ours: Outcome): string {
   return matched ? "same, in another order" : "DIFFERENT";
 }
 
-async function compareRows(
-  hive: HiveClient,
-  pairs: readonly (readonly [source: string, job: FoundJob])[],
-): Promise<void> {
-  const deadline = Date.now() + Number(seconds) * 1000;
+/** Two spellings that only Hive has: `+ 14 days` with no INTERVAL, and a temporary table. */
+function forSpark({ hql, settings }: Step): Step {
+  const spelt = hql.replace(/([+-])\s*(\d+)\s+days\b(?=\s*\))/gi, "$1 interval $2 days");
+  return { hql: spelt.replace(/create temporary table (\w+) stored as orc/i, "create temporary view $1"), settings };
+}
+
+async function session(): Promise<HiveClient> {
+  const hive = await connect({ url: url as string });
   const database = `${suite}_${scale.replace(".", "_")}`;
+  const tuning = [
+    "spark.sql.shuffle.partitions=1",
+    "spark.sql.adaptive.enabled=false",
+    "spark.sql.codegen.wholeStage=false",
+  ];
   await hive.execute(`CREATE DATABASE IF NOT EXISTS ${database}`);
   await hive.execute(`USE ${database}`);
-  const tuning = hive.dialect === "spark" ? ["spark.sql.shuffle.partitions=1", "spark.sql.adaptive.enabled=false"] : [];
-  for (const setting of tuning) await hive.execute(`SET ${setting}`);
-  await loadTables(hive, (await readSchema(config, { lenient: true })).tables, generatedData(suite, scale, work));
+  for (const setting of hive.dialect === "spark" ? tuning : []) await hive.execute(`SET ${setting}`);
+  return hive;
+}
+
+async function compareRows(
+  sessions: readonly HiveClient[],
+  pairs: readonly (readonly [string, FoundJob])[],
+): Promise<void> {
+  const deadline = Date.now() + Number(seconds) * 1000;
+  await loadTables(sessions, (await readSchema(config, { lenient: true })).tables, generatedData(suite, scale, work));
   mkdirSync(join(work, "results"), { recursive: true });
   const names = new Map<string, string[]>();
   const total = { original: 0, ours: 0 };
-  for (const [i, [source, { job }]] of pairs.entries()) {
+  await shared(sessions, pairs, async (hive, [source, { job }], i) => {
     const written = Array.from(splitScript(new Source(source, readFileSync(source, "utf8"))), ({ text }) => ({
       // Spark refuses to drop what is not there, which Hive allows.
       hql: text.replace(/^drop\s+(view|table)\s+(?!if)/i, "drop $1 if exists "),
       settings: [],
     }));
-    const scripts = [written, compile(job, { dialect: hive.dialect }).statements];
+    const scripts = [
+      hive.dialect === "spark" ? written.map(forSpark) : written,
+      compile(job, { dialect: hive.dialect }).statements,
+    ];
     const results: (Outcome | undefined)[] = [];
     // Whichever runs second finds the engine warmer, so they take turns.
     for (const at of i % 2 === 0 ? [0, 1] : [1, 0]) results[at] = await outcome(hive, scripts[at] ?? [], deadline);
@@ -117,13 +143,12 @@ async function compareRows(
     const found = original && ours ? verdict(original, ours) : "not run yet";
     names.set(found, [...(names.get(found) ?? []), basename(source).replace(/\D/g, "")]);
     if (original?.error || ours?.error) console.log(basename(source), { original: original?.error, ours: ours?.error });
-    if (original?.rows && ours?.rows)
-      Object.assign(total, { original: total.original + original.ms, ours: total.ours + ours.ms });
-  }
+    if (original?.rows === undefined || ours?.rows === undefined) return;
+    total.original += original.ms;
+    total.ours += ours.ms;
+  });
   for (const [found, queries] of names) console.log(`${found}: ${queries.length} (${queries.join(" ")})`);
-  console.log(
-    `${hive.dialect}: ours took ${(total.ours / total.original).toFixed(2)} of the originals' ${total.original} ms`,
-  );
+  console.log(`Ours took ${(total.ours / total.original).toFixed(2)} of the originals' ${total.original} ms.`);
 }
 
 rmSync(out, { recursive: true, force: true });
@@ -150,6 +175,7 @@ if (url === undefined) {
     raw,
   });
 } else {
-  const hive = await connect({ url });
-  await compareRows(hive, pairs).finally(() => hive.close());
+  const opened: HiveClient[] = [];
+  while (opened.length < Number(sessions)) opened.push(await session());
+  await compareRows(opened, pairs).finally(() => Promise.all(opened.map((hive) => hive.close())));
 }

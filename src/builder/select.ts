@@ -178,7 +178,7 @@ export interface BranchSelect<out Row> extends Insertable<never> {
   /** @example counts.having((r) => r.n.gt(1)) */
   having(predicate: (row: Row) => RowPredicate): this;
   /** @example counts.select((r) => pick(r, "n")) */
-  select<R, O extends Selection<"row">>(
+  select<R, O extends Outputs<RuleMessage<"no-select-star">, "row">>(
     this: { readonly "~columns": R },
     columns: (row: R) => O,
   ): BranchSelect<Columns<O>>;

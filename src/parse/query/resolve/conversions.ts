@@ -3,7 +3,7 @@
 import { raw } from "../../../plan/calls.js";
 import type { Expression } from "../../../plan/expression.js";
 import { exactDecimal, literal, scalarOf } from "../../../plan/literal.js";
-import { cast, describe, retypedLiteral } from "../../../plan/operators.js";
+import { cast, describe, retypedLiteral, widen } from "../../../plan/operators.js";
 import type { Waiver } from "../../../plan/rules.js";
 import { asDecimal, boundedDecimal, castBehaviour, commonType, comparable } from "../../../plan/type-rules.js";
 import {
@@ -15,6 +15,7 @@ import {
   type HiveType,
   INT,
   isComplex,
+  isFloating,
   isInteger,
   isNumeric,
   isText,
@@ -129,7 +130,11 @@ export function forComparison(reading: Reading, given: readonly Expression[], sp
   wishAlike(reading, given);
   const nodes = withoutClashingDays(reading, given, span);
   const first = nodes.find((node) => node.type.kind !== "void");
-  if (first === undefined || nodes.every((node) => comparable(first.type, node.type))) return nodes;
+  if (first === undefined || nodes.every((node) => comparable(first.type, node.type))) {
+    // Hive compares a bigint with a double only when told to.
+    const inexact = nodes.length > 2 && nodes.some(({ type }) => isFloating(type));
+    return inexact ? nodes.map((node) => (node.type.kind === "bigint" ? widen(node, DOUBLE) : node)) : nodes;
+  }
   const types = nodes.map((node) => node.type);
   const why = "to compare it";
   if (types.some(isTime)) {

@@ -74,7 +74,6 @@ export function userCall(syntax: CallSyntax, scope: Scope, columns: readonly str
   const callee: Callee = {
     name: builtIn(name) ? `${name}_udf` : name,
     kind: columns ? "table" : aggregates ? "aggregate" : "scalar",
-    volatile: true,
     implementation,
   };
   if (columns === undefined) return call(callee, args, guesses.typeOf(`${name}()`), true, syntax.distinct);
