@@ -5,7 +5,7 @@ import { readFileSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { importHql } from "../codegen/index.js";
 import { compile } from "../src/builder/compile.js";
-import { describeBroken, loadJobs } from "../src/config/jobs.js";
+import { describeBroken, type FoundJob, loadJobs } from "../src/config/jobs.js";
 import { typeErrors } from "./import/type-errors.js";
 
 const [list, out] = process.argv.slice(2);
@@ -32,7 +32,7 @@ for (const [file, errors] of typeErrors(imported)) {
 }
 
 /** A script written for Spark may use what Hive lacks, and the reverse. */
-function emitProblem(job: Parameters<typeof compile>[0]): string | undefined {
+function emitProblem(job: FoundJob["job"]): string | undefined {
   const problems = (["hive4", "spark"] as const).flatMap((dialect) => {
     try {
       compile(job, { dialect });

@@ -85,6 +85,7 @@ describe("variables", () => {
     ["SELECT page FROM visits WHERE dt = date_add('${hivevar:day}', -1)", "day string (yyyy-MM-dd)"],
     ["SELECT lpad('${m}', 2, '0') FROM people WHERE id = ${m}", "m int"],
     ["SELECT '${m}' FROM people WHERE id = ${m}", "m int, m_text string"],
+    ["SELECT '\\044{a}', '$' '{b}', '{{2}}', '{{ ds }}'", "ds string"],
     ["SET x = '${x}'; SET y = 1; SELECT ${x}, ${hiveconf:y}", "x string"],
   ])("%s", (text, expected) => expect(parameters(text).split(", ").sort()).toEqual(expected.split(", ")));
 

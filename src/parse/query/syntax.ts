@@ -6,6 +6,9 @@ import type { HiveType, StructField } from "../../schema/hive-type.js";
 import type { Name, TableName } from "../base-parser.js";
 import type { Span } from "../source.js";
 
+/** In a string's text, parts characters that spell `${…}` only once unescaped, and so are no variable. No literal holds it. */
+export const BREAK = "\uFFFF";
+
 export interface CallSyntax extends Span {
   readonly kind: "call";
   /** In lower case. */

@@ -1,8 +1,8 @@
 import { type IOrAlt, type IToken, type ParserMethod, type TokenType, tokenMatcher } from "chevrotain";
 import { MAX_DEPTH } from "../../../plan/expression.js";
 import { ParseError } from "../../diagnostic.js";
-import { K, nameOf, spanOf, T } from "../../tokens.js";
-import type { QuerySyntax, Syntax } from "../syntax.js";
+import { K, nameOf, spanOf, stringOf, T } from "../../tokens.js";
+import { BREAK, type QuerySyntax, type Syntax } from "../syntax.js";
 import { Combinators } from "./combinators.js";
 
 const NOT = 3;
@@ -232,8 +232,20 @@ export abstract class ExpressionGrammar extends Combinators {
 
   protected string(): Syntax {
     const start = this.here();
-    return { kind: "string", text: this.SUBRULE(this.stringLiteral), ...this.since(start) };
+    return { kind: "string", text: this.SUBRULE(this.quotedText), ...this.since(start) };
   }
+
+  private readonly quotedText = this.RULE("quotedText", (): string => {
+    const pieces: string[] = [];
+    this.AT_LEAST_ONE(() => {
+      const token = this.CONSUME(T.String);
+      const guarded = token.image.replace(/\\(?:044|17[35]|u00(?:24|7[bd])|[^$])/gis, (each) =>
+        each.length > 2 || /[{}]/.test(each) ? BREAK + each + BREAK : each,
+      );
+      pieces.push(stringOf(guarded === token.image ? token : { ...token, image: guarded }));
+    });
+    return pieces.join(BREAK);
+  });
 
   private prefixed(type: TokenType): Syntax {
     const token = this.CONSUME(type);

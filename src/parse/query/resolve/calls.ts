@@ -211,8 +211,10 @@ function withHiveNulls(node: Expression, name: string): Expression {
 
 /** Whether this is `assert_true(value <=> the same value, computed in a wider type)`. */
 function checksOverflow({ args: [test] }: Call, value: Expression): boolean {
-  const uncast = (root: Expression): Expression => replaceIn(root, (node) => (isOperation(node, "cast") ? uncast(node.args[0] as Expression) : undefined));
-  const shape = (node: Expression): string => `${node.kind === "operation" ? node.operator : "value" in node ? node.value : "name" in node ? node.name : node.kind}(${node.args.map(shape)})`;
+  const uncast = (root: Expression): Expression =>
+    replaceIn(root, (node) => (isOperation(node, "cast") ? uncast(node.args[0] as Expression) : undefined));
+  const shape = (node: Expression): string =>
+    `${node.kind === "operation" ? node.operator : "value" in node ? node.value : "name" in node ? node.name : node.kind}(${node.args.map(shape)})`;
   if (test === undefined || !isOperation(test, "<=>") || !isInteger(value.type)) return false;
   const [narrow, wide] = test.args as [Expression, Expression];
   return sameExpression(narrow, value) && shape(uncast(wide)) === shape(uncast(value));
@@ -244,7 +246,11 @@ function builtInCall(found: BuiltIn, syntax: CallSyntax, scope: Scope): Expressi
   if (name === "coalesce" && check?.kind === "call" && check.type.kind === "void") {
     // The plan would read the check as a plain NULL. One for overflow is the emitter's, which writes it anew.
     if (checked !== undefined && given.length === 2 && checksOverflow(check, checked)) return checked;
-    return foreignCall(syntax, scope, { found, args: given, cause: new HqlError("coalesce holds a check, not a value.") });
+    return foreignCall(syntax, scope, {
+      found,
+      args: given,
+      cause: new HqlError("coalesce holds a check, not a value."),
+    });
   }
   try {
     const hasRows = syntax.over === undefined && scope.groupKeys.length > 0 && !scope.hasGroupingSets;

@@ -5,6 +5,7 @@ import { exactDecimal, FALSE, literal, scalarLiteral, TRUE } from "../../../plan
 import { BIGINT, DOUBLE, FLOAT, SMALLINT, STRING, TINYINT, VOID } from "../../../schema/hive-type.js";
 import type { Span } from "../../source.js";
 import { variablesIn } from "../../variables.js";
+import { BREAK } from "../syntax.js";
 import { exactNumber } from "./conversions.js";
 import { type Reading, ResolveError } from "./reading.js";
 
@@ -29,31 +30,36 @@ export function numberValue(text: string, span: Span): Expression {
   return scalarLiteral(BigInt(digits), suffix === "L" ? BIGINT : suffix === "S" ? SMALLINT : TINYINT);
 }
 
-/** A quoted string, whose variables become parameters. `padded` says that leading zeros make no difference. */
-export function textValue(reading: Reading, text: string, padded: boolean = false): Expression {
+/** A string's text and its variables in turn, starting and ending with text. */
+function piecesOf(text: string, variable: (name: string) => Expression): Expression[] {
+  const plain = (from: number, to?: number): Expression => literal(text.slice(from, to).replaceAll(BREAK, ""), STRING);
   const pieces: Expression[] = [];
   let done = 0;
   for (const { name, index, length } of variablesIn(text)) {
-    if (index > done) pieces.push(literal(text.slice(done, index), STRING));
-    const value = reading.parameters.quoted(name);
-    pieces.push(padded ? reading.parameters.asNumber(value) : value);
+    // Braces in JSON or in a pattern are no template.
+    if (!/^[a-z_][^\uFFFF]*$/i.test(name) && text[index] === "{") continue;
+    pieces.push(plain(done, index), variable(name));
     done = index + length;
   }
-  if (done < text.length || done === 0) pieces.push(literal(text.slice(done), STRING));
-  if (pieces.length === 1) return pieces[0] as Expression;
-  return textOf(pieces);
+  return [...pieces, plain(done)];
 }
 
-/** A file's path, as text and parameters in turn. */
-export function pathValue(reading: Reading, text: string): Path {
-  const parts: Expression[] = [];
-  let done = 0;
-  for (const { name, index, length } of variablesIn(text)) {
-    parts.push(literal(text.slice(done, index), STRING), reading.parameters.quoted(name));
-    done = index + length;
-  }
-  if (parts.length === 2 && done === text.length && variablesIn(text)[0]?.index === 0) return parts.slice(1);
-  return [...parts, literal(text.slice(done), STRING)];
+function isEmpty(node: Expression): boolean {
+  return node.kind === "literal" && node.value === "";
+}
+
+/** A quoted string, whose variables become parameters. `padded` says that leading zeros make no difference. */
+export function textValue({ parameters }: Reading, text: string, padded: boolean = false): Expression {
+  const all = piecesOf(text, (name) =>
+    padded ? parameters.asNumber(parameters.quoted(name)) : parameters.quoted(name),
+  );
+  const pieces = all.length === 1 ? all : all.filter((piece) => !isEmpty(piece));
+  return pieces.length === 1 ? (pieces[0] as Expression) : textOf(pieces);
+}
+
+export function pathValue({ parameters }: Reading, text: string): Path {
+  const parts = piecesOf(text, (name) => parameters.quoted(name));
+  return parts.length === 3 && parts.filter(isEmpty).length === 2 ? parts.slice(1, 2) : parts;
 }
 
 /** `${name}` outside quotes, alone or among digits. */

@@ -8,7 +8,7 @@ export function parameterName(variable: string): string {
     .replace(/^\w+:/, "")
     .replace(/\W+/g, "_")
     .replace(/^_+|_+$/g, "");
-  return /^[a-z]/i.test(name) ? name : `value_${name}`;
+  return /^[a-z]/i.test(name) ? name : name === "" ? "value" : `value_${name}`;
 }
 
 /** A script's variables as typed parameters. */

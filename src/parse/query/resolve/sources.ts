@@ -2,6 +2,7 @@
 
 import { resolveFunction } from "../../../functions/resolve.js";
 import { tableColumns } from "../../../plan/calls.js";
+import { checkPartitions } from "../../../plan/checks.js";
 import { type Expression, NONE } from "../../../plan/expression.js";
 import { TRUE } from "../../../plan/literal.js";
 import { and } from "../../../plan/operators.js";
@@ -15,7 +16,6 @@ import {
   type Source,
   type Step,
 } from "../../../plan/query.js";
-import { checkPartitions } from "../../../plan/checks.js";
 import { freshName, hasTail } from "../../../plan/reshape.js";
 import type { Name } from "../../base-parser.js";
 import type { FromSyntax, JoinSyntax, LateralSyntax, TableSyntax } from "../syntax.js";
@@ -67,10 +67,23 @@ function freshAlias(name: string, scope: Scope): string {
 
 /** The table behind `(SELECT a, b FROM t WHERE dt = …)`, which says no more than a bounded source does. */
 function boundedScan(query: Scan | Query): Source | undefined {
-  if (query.kind !== "select" || query.from?.relation.kind !== "scan" || query.from.relation.partitions.length === 0) return undefined;
+  if (query.kind !== "select" || query.from?.relation.kind !== "scan" || query.from.relation.partitions.length === 0)
+    return undefined;
   const isBare = query.steps.length === 0 && !query.where && !query.groupBy && !query.distinct && !hasTail(query);
-  const copies = query.columns.every(({ name, expression }) => expression.kind === "column" && expression.name === name);
+  const copies = query.columns.every(
+    ({ name, expression }) => expression.kind === "column" && expression.name === name,
+  );
   return isBare && copies && checkPartitions(query.from) === undefined ? query.from : undefined;
+}
+
+function sourceFor(relation: Scan | Query, alias: string, isInline: boolean): Source {
+  const range = { alias };
+  if (relation.kind === "scan") {
+    const { size, partitions } = relation.table;
+    return { range, relation, filter: undefined, size: partitions.length > 0 ? "large" : size, waivers: NONE };
+  }
+  const bounded = isInline ? boundedScan(relation) : undefined;
+  return bounded === undefined ? derived(relation, alias) : { ...bounded, range };
 }
 
 /** Brings a table or subquery into scope. */
@@ -83,18 +96,7 @@ export function resolveSource(syntax: TableSyntax, scope: Scope): Source {
     scope.reading.report("duplicate-alias", "error", `Two sources are named ${name}. Rename one.`, syntax.alias);
   }
   const alias = freshAlias(name, scope);
-  const bounded = "query" in syntax.relation ? boundedScan(relation) : undefined;
-  const source: Source =
-    bounded !== undefined ? { ...bounded, range: { alias } } :
-    relation.kind === "scan"
-      ? {
-          range: { alias },
-          relation,
-          filter: undefined,
-          size: relation.table.partitions.length > 0 ? "large" : relation.table.size,
-          waivers: NONE,
-        }
-      : derived(relation, alias);
+  const source = sourceFor(relation, alias, "query" in syntax.relation);
   const owner = relation.kind === "scan" ? relation.table : relation;
   const known =
     syntax.alias === undefined && written !== undefined && !written.includes("{") ? plainName(written) : name;
