@@ -184,10 +184,13 @@ describe("the config", () => {
 });
 
 describe("init", () => {
-  it("gives a project whose schema is up to date, and overwrites nothing", async () => {
+  it("gives a project whose schema is up to date and whose job emits, and overwrites nothing", async () => {
     inProject({ "tsconfig.json": "{}" });
     expect((await cli("init")).status).toBe(0);
     expect((await cli("generate", "--check")).stdout).toBe("schema is up to date: 3 tables.\n");
+    expect((await cli("emit", "--param", "day=2031-03-01")).stdout).toMatch(
+      /INSERT OVERWRITE TABLE shop.city_revenue.*'2031-02-23'/s,
+    );
     expect(statSync("tsconfig.json").size).toBe(2);
     expect(await cli("init")).toMatchObject({ status: 1, stderr: expect.stringContaining("overwrites nothing") });
   });

@@ -1,10 +1,10 @@
-import { t, table } from "typed-hql";
+import { createTable, t, table } from "typed-hql";
 import { generate } from "typed-hql/codegen";
 import { expect, it } from "vitest";
 import { importUserModule } from "../../../src/config/load.js";
 import { cli, inProject } from "../../cli/run.js";
 import { outline, tablesOf } from "../../parse/ddl.js";
-import { testHive } from "./hive.js";
+import { dialect, testHive } from "./hive.js";
 
 const COMMENT = String.raw`it\047s \042中\042\073 a\\b`;
 const WIDE = Array.from({ length: 30 }, (_, n) => `f${n}:int`).join(",");
@@ -68,15 +68,23 @@ export async function generatesFromServer(ddl: readonly string[]): Promise<void>
   });
 
   it("gives back the schema that a table was created from, and sees the server drift", async () => {
+    // Only Hive keeps NOT NULL on a table like this one.
+    const id = dialect === "spark" ? t.bigint : t.bigint.notNull();
     const orders = table("trip.orders", {
-      columns: { id: t.bigint, total: t.decimal(12, 2), items: t.array(t.struct({ sku: t.char(8), at: t.timestamp })) },
+      columns: {
+        id,
+        total: t.decimal(12, 2).comment('it\'s "net"; ${x} */'),
+        items: t.array(t.struct({ sku: t.char(8), at: t.timestamp })),
+      },
       partitionBy: { dt: t.day("yyyyMMdd") },
-      storage: { format: "orc" },
+      buckets: { by: ["id"], count: 2, sortedBy: ["total"] },
+      storage: { format: "orc", properties: { "orc.compress": "SNAPPY" } },
+      comment: "Orders",
     });
-    const database = hive.database("trip");
-    await hive.load(orders, []);
+    const database = await warehouse("trip", []);
+    await hive.run(createTable(orders), {});
     await hive.execute(`ALTER TABLE ${database}.orders ADD PARTITION (dt='20310301')`);
-    inProject();
+    inProject({ "typed-hql.config.ts": "export default { keepComments: true };" });
     const args = ["generate", "--url", hive.url, "--include", `${database}.*`, "--out", "schema"];
     expect((await cli(...args)).status).toBe(0);
     const generated = (await importUserModule(`schema/${database}.ts`)) as { orders: typeof orders };
