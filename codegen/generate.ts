@@ -15,6 +15,9 @@ import { applyChanges, planChanges, readGenerated } from "./schema/folder.js";
 export interface GenerateOptions extends Config {
   /** Write nothing, and fail if the folder is not what would be written. */
   readonly check?: boolean | undefined;
+  /** Who logs in to the server, if `url` does not say. */
+  readonly user?: string | undefined;
+  readonly password?: string | undefined;
   readonly onProgress?: ((progress: GenerateProgress) => void) | undefined;
 }
 
@@ -45,11 +48,17 @@ export interface GenerateResult {
  * const result = await generate({ ddl: ["ddl"], out: "schema" });
  * for (const diagnostic of result.diagnostics) console.error(formatDiagnostic(diagnostic));
  */
-export async function generate({ check, onProgress, ...options }: GenerateOptions): Promise<GenerateResult> {
+export async function generate({
+  check,
+  user,
+  password,
+  onProgress,
+  ...options
+}: GenerateOptions): Promise<GenerateResult> {
   const config = validConfig(options, "generate");
   const { out } = config;
   if (out === undefined) throw new HqlError("generate needs `out`, the folder to write the schema to.");
-  const { tables, diagnostics } = await readSchema(config, { onProgress });
+  const { tables, diagnostics } = await readSchema(config, { user, password, onProgress });
   const before = readGenerated(out);
   if (tables.length === 0 && !hasErrors(diagnostics)) {
     // A wrong path must not empty a schema.

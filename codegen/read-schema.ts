@@ -17,6 +17,9 @@ export interface GenerateProgress {
 }
 
 export interface ReadSchemaOptions {
+  /** Who logs in to the server, if its URL does not say. */
+  readonly user?: string | undefined;
+  readonly password?: string | undefined;
   /** For reading HQL: variables in tables' names need no values, and conflicting definitions are all kept. */
   readonly lenient?: boolean | undefined;
   readonly onProgress?: ((progress: GenerateProgress) => void) | undefined;
@@ -60,9 +63,11 @@ export async function readSchema(config: Config, options: ReadSchemaOptions = {}
   const selection = new Selection(config);
   let read: DdlResult;
   if (config.ddl !== undefined && config.ddl.length > 0) read = readFiles(config.ddl, config, selection, options);
-  else if (config.url)
-    read = await (await import("./server/read-server.js")).readServer(config.url, selection, options.onProgress);
-  else throw new HqlError("There is nothing to read. Give `ddl` or `url`.");
+  else if (config.url) {
+    const { readServer } = await import("./server/read-server.js");
+    const { user, password, onProgress } = options;
+    read = await readServer({ url: config.url, user, password }, selection, onProgress);
+  } else throw new HqlError("There is nothing to read. Give `ddl` or `url`.");
   const { tables, problems } = configureTables(read.tables, config.tables);
   // After an error, an entry may match nothing only because its table could not be read.
   const unmatched = hasErrors(read.diagnostics) ? [] : [...selection.unused(), ...problems];

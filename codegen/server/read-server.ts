@@ -1,4 +1,4 @@
-import { connect, type HiveClient, HiveError } from "../../src/client/index.js";
+import { type ConnectOptions, connect, type HiveClient, HiveError } from "../../src/client/index.js";
 import { type DdlResult, readDdl } from "../../src/parse/ddl/read.js";
 import { Source } from "../../src/parse/source.js";
 import { nameProblem } from "../../src/schema/names.js";
@@ -134,11 +134,11 @@ class Metadata {
 
 /** The selected tables and views of a live server. */
 export async function readServer(
-  url: string,
+  server: ConnectOptions,
   selection: Selection,
   onProgress: ((progress: GenerateProgress) => void) | undefined,
 ): Promise<DdlResult> {
-  const hive = await connect({ url, maxSessions: SESSIONS });
+  const hive = await connect({ ...server, maxSessions: SESSIONS });
   try {
     const metadata = new Metadata(hive);
     const names = await metadata.tables(selection);

@@ -40,6 +40,7 @@ export const addGenerate: AddCommand = (program, terminal) => {
     .option("--encoding <name>", "the encoding of the DDL files (default: utf-8)")
     .option("--default-database <name>", "the database of tables whose DDL names none")
     .option("--url <url>", "read tables and views from this HiveServer2")
+    .option("--user <name>", "who logs in; the password is read from TYPED_HQL_PASSWORD")
     .option("--include <pattern>", "only tables that match, such as 'shop.*'; repeatable", repeated)
     .option("--exclude <pattern>", "leave out tables that match; repeatable", repeated)
     .option("--check", "write nothing; fail with a diff if the schema is out of date")
@@ -53,6 +54,7 @@ export const addGenerate: AddCommand = (program, terminal) => {
       const { generate } = await import("../../codegen/generate.js");
       const result = await generate({
         ...options,
+        password: process.env.TYPED_HQL_PASSWORD || undefined,
         onProgress: ({ step, done, total }) => terminal.progress(`${step} table ${done}${total ? ` of ${total}` : ""}`),
       });
       report(result, options.out, flags.check === true, terminal);

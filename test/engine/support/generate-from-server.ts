@@ -1,6 +1,6 @@
 import { createTable, t, table } from "typed-hql";
 import { generate } from "typed-hql/codegen";
-import { expect, it } from "vitest";
+import { expect, it, vi } from "vitest";
 import { importUserModule } from "../../../src/config/load.js";
 import { cli, inProject } from "../../cli/run.js";
 import { outline, tablesOf } from "../../parse/ddl.js";
@@ -85,7 +85,9 @@ export async function generatesFromServer(ddl: readonly string[]): Promise<void>
     await hive.run(createTable(orders), {});
     await hive.execute(`ALTER TABLE ${database}.orders ADD PARTITION (dt='20310301')`);
     inProject({ "typed-hql.config.ts": "export default { keepComments: true };" });
-    const args = ["generate", "--url", hive.url, "--include", `${database}.*`, "--out", "schema"];
+    const [, url = hive.url, password = ""] = /^(.*);password=([^;]*)$/.exec(hive.url) ?? [];
+    vi.stubEnv("TYPED_HQL_PASSWORD", password);
+    const args = ["generate", "--url", url, "--include", `${database}.*`, "--out", "schema"];
     expect((await cli(...args)).status).toBe(0);
     const generated = (await importUserModule(`schema/${database}.ts`)) as { orders: typeof orders };
     expect(generated.orders.definition).toEqual({ ...orders.definition, database });
