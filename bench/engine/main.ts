@@ -63,11 +63,12 @@ async function prepare(): Promise<void> {
   for (const hql of SETUP) await hive.execute(hql, { settings: { "hive.exec.dynamic.partition.mode": "nonstrict" } });
 }
 
+/** Overflow wraps, as it does in the hand-written HQL, so that both sides do the same arithmetic. */
 function ourSteps({ name, ours, rewrite, optIn }: Case): Step[] {
   const optimize = optIn && rewrite ? { [rewrite]: true } : true;
   const { statements, rewrites } = compile(
     job({}, () => [ours].flat()),
-    { dialect, optimize },
+    { dialect, optimize, overflow: "wrap" },
   );
   ok(rewrite === undefined || rewrites.includes(rewrite), `${name} did not use ${rewrite}.`);
   return statements.map(({ hql, settings }) => ({

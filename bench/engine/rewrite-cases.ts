@@ -12,6 +12,7 @@ import {
   scores,
   skus,
   totals,
+  unioned,
   users,
 } from "./warehouse.js";
 
@@ -25,10 +26,10 @@ const perViewer = e
 const perSeller = e
   .groupBy(({ e }) => ({ id: e.seller_id }))
   .aggregate(({ e }) => ({ viewers: fn.count(e.viewer_id).distinct() }));
-const sellers = (label: string, least: number) =>
+const sellers = (kind: string, least: number) =>
   from(perSeller.as("s"))
     .where(({ s }) => s.viewers.gt(least))
-    .select(({ s }) => ({ label, id: s.id }));
+    .select(({ s }) => ({ id: s.id.cast(t.int), kind, cents: s.viewers }));
 
 const firstSegment = from(users.as("u")).where(({ u }) => u.segment.eq("segment1"));
 
@@ -166,8 +167,11 @@ export const REWRITE_CASES: readonly Case[] = [
     name: "share-cte",
     rewrite: "share-cte",
     naive: `WITH s AS (SELECT seller_id AS id, count(DISTINCT viewer_id) AS viewers FROM events GROUP BY seller_id)
-      SELECT 'busy' AS label, id FROM s WHERE viewers > 120 UNION ALL SELECT 'busiest' AS label, id FROM s WHERE viewers > 130`,
-    ours: sellers("busy", 120).unionAll(sellers("busiest", 130)),
+      INSERT OVERWRITE TABLE unioned SELECT cast(id AS int) AS id, 'busy' AS kind, viewers FROM s WHERE viewers > 120
+      UNION ALL SELECT cast(id AS int) AS id, 'busiest' AS kind, viewers FROM s WHERE viewers > 130`,
+    ours: sellers("busy", 120).unionAll(sellers("busiest", 130)).insertOverwrite(unioned),
+    check: "SELECT id, kind, cents FROM unioned",
+    clear: "TRUNCATE TABLE unioned",
   },
   {
     name: "fold-partitions",

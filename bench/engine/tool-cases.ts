@@ -1,6 +1,6 @@
-import { combine, fn, from, type JoinOptions, pick } from "../../src/index.js";
+import { combine, fn, from, type JoinOptions, pick, stagedUnion } from "../../src/index.js";
 import type { Case } from "./case.js";
-import { events, orders, payments, refunds, skewedEvents, users } from "./warehouse.js";
+import { events, orders, payments, refunds, skewedEvents, unioned, users } from "./warehouse.js";
 
 type UserKey = "user_id" | "buyer_id" | "viewer_id" | "seller_id";
 
@@ -20,6 +20,11 @@ const firstUsers = (count: number) =>
   from(users.as("u"))
     .where(({ u }) => u.user_id.lt(count))
     .select(({ u }) => pick(u, "user_id"));
+
+const totalsBy = (key: "sku_id" | "region_id") =>
+  from(events.as("e"))
+    .groupBy(({ e }) => ({ id: e[key], kind: e.kind }))
+    .aggregate(({ e }) => ({ cents: fn.sum(e.cents) }));
 
 export const TOOL_CASES: readonly Case[] = [
   {
@@ -66,5 +71,13 @@ export const TOOL_CASES: readonly Case[] = [
     ours: from(firstUsers(40_000).as("a"))
       .crossJoin(firstUsers(500).as("b"), "every pair counts", { reducers: 64 })
       .aggregate(({ a, b }) => ({ total: fn.sum(a.user_id.mul(b.user_id).mod(7)) })),
+  },
+  {
+    name: "staged-union",
+    naive: `INSERT OVERWRITE TABLE unioned SELECT sku_id AS id, kind, sum(cents) AS cents FROM events GROUP BY sku_id, kind
+      UNION ALL SELECT region_id AS id, kind, sum(cents) AS cents FROM events GROUP BY region_id, kind`,
+    ours: stagedUnion(totalsBy("sku_id").unionAll(totalsBy("region_id")).insertOverwrite(unioned), "staging"),
+    check: "SELECT kind, count(*), sum(id), sum(cents) FROM unioned GROUP BY kind",
+    clear: "TRUNCATE TABLE unioned",
   },
 ];

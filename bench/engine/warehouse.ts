@@ -31,6 +31,7 @@ export const skewedEvents = table("events", {
 
 const userColumns = { user_id: t.bigint, segment: t.string, token: t.string };
 
+/** Its files are past every limit for a map join. */
 export const users = table("users", { columns: userColumns, key: ["user_id"] });
 export const scores = table("scores", { columns: { user_id: t.bigint, score: t.int, token: t.string } });
 
@@ -93,8 +94,8 @@ export const SETUP: readonly string[] = [
     ${r("c", 10_000)} AS cents, concat('/p/', md5(cast(n AS string))) AS url`,
     2_000_000,
   ),
-  stored("users", `n AS user_id, concat('segment', n % 12) AS segment, ${noise("a", "b")} AS token`, 500_000),
-  stored("scores", `n AS user_id, ${r("s", 100)} AS score, ${noise("c", "d")} AS token`, 500_000),
+  stored("users", `n AS user_id, concat('segment', n % 12) AS segment, ${noise(..."abmnopq")} AS token`, 500_000),
+  stored("scores", `n AS user_id, ${r("s", 100)} AS score, ${noise(..."cdrstuv")} AS token`, 500_000),
   stored(
     "skus",
     `cast(n AS int) AS sku_id, concat('brand', n % 50) AS brand, ${noise(..."efghijkl")} AS notes`,

@@ -4,7 +4,7 @@ import { isKeyed } from "../plan/checks.js";
 import { isConstant } from "../plan/constants.js";
 import { type Expression, has, type Range, Trait } from "../plan/expression.js";
 import { both } from "../plan/operators.js";
-import { isJoin, type JoinKind, type LateralView, type Select, type Source } from "../plan/query.js";
+import { isExpansion, isJoin, type JoinKind, type LateralView, type Select, type Source } from "../plan/query.js";
 import { isInteger } from "../schema/hive-type.js";
 import type { Context, Visible } from "./context.js";
 import { printCondition, printExpression, printList, printOrderings } from "./expression.js";
@@ -113,7 +113,18 @@ function printLateral({ range, call, columns, outer }: LateralView, context: Con
   return `LATERAL VIEW ${outer ? "OUTER " : ""}${printExpression(call, context)} ${visibleAs(range, context).alias} AS ${names}`;
 }
 
+function printExpansion({ from, steps }: Select, context: Context): string {
+  const { call, columns } = steps[0] as LateralView;
+  const { line, visible: outer } = context;
+  const relation = from && `${line}FROM ${printRelation(from, reveal(from.range, false, context).alias, context)}`;
+  const text = `SELECT ${printExpression(call, context)} AS (${columns.map(({ name }) => quote(name)).join(", ")})`;
+  context.stopsCostOptimizer = true;
+  context.visible = outer;
+  return text + (relation ?? "");
+}
+
 export function printSelect(given: Select, context: Context): string {
+  if (isExpansion(given)) return printExpansion(given, context);
   const query = lower(given, context.dialect);
   const { from, steps } = query;
   const { line, visible: outer, dialect } = context;

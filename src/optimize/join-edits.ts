@@ -1,6 +1,6 @@
 // Changes to one join of a select, which the join tactics share.
 
-import { column, type Expression, has, NONE, Trait } from "../plan/expression.js";
+import { column, type Expression, has, Trait } from "../plan/expression.js";
 import {
   columnsOf,
   isJoin,
@@ -15,8 +15,7 @@ import {
   setOperation,
 } from "../plan/query.js";
 import { freshName, nestSteps } from "../plan/reshape.js";
-import { copies } from "./nodes.js";
-import { freshAlias, type Input, namesRead, passThrough } from "./scope.js";
+import { type Input, namesRead, passThrough } from "./scope.js";
 
 /** A join, with the select that it is in and the rows that come before it. */
 export interface JoinSite {
@@ -61,20 +60,19 @@ export function columnsRead({ query, join: { source } }: JoinSite): Output[] {
   );
 }
 
-/** The joined source with each row repeated, and the column that numbers the copies from 0 to `last`. */
+/** The joined source with its rows repeated by `copying`, a join of numbers, and the column that has the number. */
 export function copiedSource(
   site: JoinSite,
-  last: Expression,
-): { readonly source: Source; readonly number: Expression } {
+  copying: Join,
+  number: Expression,
+): { readonly source: Source; readonly copy: Expression } {
   const { source } = site.join;
-  const { view, number } = copies(last, freshAlias("copies", { from: source, steps: NONE }));
-  const columns = columnsRead(site);
-  const salt = output(
-    freshName("salt", new Set(columnsOf(source.relation).map((each) => each.name.toLowerCase()))),
+  const copy = output(
+    freshName("copy_no", new Set(columnsOf(source.relation).map((each) => each.name.toLowerCase()))),
     number,
   );
-  const relation = select({ from: source, steps: [view], columns: [...columns, salt] });
-  return { source: { ...source, relation, filter: undefined, size: "large" }, number: column(source.range, salt) };
+  const relation = select({ from: source, steps: [copying], columns: [...columnsRead(site), copy] });
+  return { source: { ...source, relation, filter: undefined, size: "large" }, copy: column(source.range, copy) };
 }
 
 /** Replaces the rows up to and including the join by a UNION ALL of variants of the select that gives them. */

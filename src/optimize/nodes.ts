@@ -4,10 +4,12 @@ import { call } from "../plan/calls.js";
 import { type Call, type Column, column, type Expression, type Range } from "../plan/expression.js";
 import { literal } from "../plan/literal.js";
 import { and, caseWhen, widen } from "../plan/operators.js";
-import { derived, type LateralView, type Output, output, type Query, type Source } from "../plan/query.js";
+import { derived, type Output, output, type Query, type Select, type Source, select } from "../plan/query.js";
 import { freshName } from "../plan/reshape.js";
 import { sameExpression } from "../plan/traverse.js";
 import { BIGINT, type HiveType, INT, STRING } from "../schema/hive-type.js";
+import type { ColumnDefinition } from "../schema/table-definition.js";
+import { passThrough } from "./scope.js";
 
 export function int(value: number): Expression {
   return literal(value, INT);
@@ -45,15 +47,29 @@ export function bucketOf(values: readonly Expression[], buckets: number): Expres
   return scalar("pmod", [scalar("hash", values, INT, false), int(buckets)], INT, false);
 }
 
-/** A lateral view that repeats each row, numbering the copies from 0 to `last`. */
-export function copies(last: Expression, alias: string): { readonly view: LateralView; readonly number: Column } {
-  const blanks = scalar("space", [last], STRING, false);
+/** The rows that a table function gives for each row of the source. Hive plans this more reliably than a lateral view. */
+export function expanded(
+  name: string,
+  args: readonly Expression[],
+  columns: readonly ColumnDefinition[],
+  from?: Source,
+): Select {
+  const range = { alias: "expanded" };
+  const rows = call({ name, kind: "table" }, args, { kind: "struct", fields: columns }, false);
+  const steps = [{ kind: "lateral", range, call: rows, columns, outer: false, alone: true } as const];
+  return select({ from, steps, columns: passThrough(range, columns) });
+}
+
+/** A small source with one row for each number from 0 to `last`. */
+export function numbers(last: number, alias: string): { readonly source: Source; readonly number: Column } {
+  const blanks = scalar("space", [int(last)], STRING, false);
   const list = scalar("split", [blanks, literal(" ", STRING)], { kind: "array", element: STRING }, false);
-  const number = { name: "copy_no", type: INT, nullable: false };
-  const columns = [number, { name: "copy_pad", type: STRING, nullable: false }];
-  const explode = call({ name: "posexplode", kind: "table" }, [list], { kind: "struct", fields: columns }, false);
-  const range = { alias };
-  return { view: { kind: "lateral", range, call: explode, columns, outer: false }, number: column(range, number) };
+  const number = { name: "n", type: INT, nullable: false };
+  const source = derived(
+    expanded("posexplode", [list], [number, { name: "pad", type: STRING, nullable: false }]),
+    alias,
+  );
+  return { source, number: column(source.range, number) };
 }
 
 /** Collects the outputs of a derived table while the query that reads it is being written. */

@@ -74,6 +74,8 @@ export interface LateralView {
   readonly columns: readonly ColumnDefinition[];
   /** Keeps a row for which the function gives none. */
   readonly outer: boolean;
+  /** Its select gives exactly these columns and has no other clause but FROM, so no LATERAL VIEW is written. */
+  readonly alone?: true;
 }
 
 /** A predicate on the rows so far, where a later right or full join means that it cannot wait for WHERE. */
@@ -152,6 +154,11 @@ export const MODEST_LIMIT = 100_000;
 
 export function isJoin(step: Step): step is Join {
   return step.kind !== "lateral" && step.kind !== "filter";
+}
+
+/** Whether a select is a table function on its own, which can take no further clause. */
+export function isExpansion({ steps }: Select): boolean {
+  return steps.length === 1 && (steps[0] as LateralView).alone === true;
 }
 
 export function output(name: string, expression: Expression): Output {

@@ -3,6 +3,7 @@ import { type Call, column, type Expression, has, Trait } from "../../plan/expre
 import { TRUE } from "../../plan/literal.js";
 import { both, compare, or, widen } from "../../plan/operators.js";
 import {
+  derived,
   type Output,
   type Query,
   type Select,
@@ -14,7 +15,7 @@ import {
 import { freshName, hasTail } from "../../plan/reshape.js";
 import { sameExpression } from "../../plan/traverse.js";
 import { BOOLEAN, isComplex } from "../../schema/hive-type.js";
-import { count, int, NO_ROWS, onlyIf, Projection } from "../nodes.js";
+import { count, expanded, int, NO_ROWS, onlyIf, Projection } from "../nodes.js";
 import { EVERY_DIALECT, type QueryRewrite } from "../rewrite.js";
 import { groupAlike, moved, sameRows } from "../scans.js";
 import { hasWindow, outputNamed, passThrough } from "../scope.js";
@@ -53,7 +54,7 @@ function rowOf(branch: Branch, from: Source, union: SetOperation, stage: Project
     const { callee, args, type, nullable } = here(node) as Call;
     return stage.add(
       call(callee, filter === undefined ? args : [onlyIf(filter, args[0] ?? TRUE)], type, nullable),
-      callee.name,
+      `${callee.name}_value`,
     );
   };
   const redirect = overGroups(branch, (key) => stage.add(here(key)), measure);
@@ -66,10 +67,7 @@ function rowOf(branch: Branch, from: Source, union: SetOperation, stage: Project
   return [...values, both(hasRows, branch.having && redirect(branch.having)) ?? TRUE];
 }
 
-/**
- * One aggregation computes the measures of every branch, and `stack` turns each of its rows into one for each branch.
- * All outputs come from `stack`: Hive gets a filter wrong that mixes a lateral view's columns with the source's.
- */
+/** One aggregation computes the measures of every branch, and `stack` turns each of its rows into one for each branch. */
 function folded(branches: readonly [Branch, ...Branch[]], union: SetOperation): Select {
   const [{ from, groupBy }] = branches;
   const stage = new Projection("measures");
@@ -82,16 +80,11 @@ function folded(branches: readonly [Branch, ...Branch[]], union: SetOperation): 
   const always = rows.every((row) => row.at(-1) === TRUE);
   const columns = always ? union.columns : [...union.columns, present];
   const cells = rows.flatMap((row) => row.slice(0, columns.length));
-  const stack = call(
-    { name: "stack", kind: "table" },
-    [int(rows.length), ...cells],
-    { kind: "struct", fields: columns },
-    false,
-  );
-  const range = { alias: "branch" };
+  const measures = stage.source(select({ from, where, groupBy, columns: stage.columns }));
+  const stacked = derived(expanded("stack", [int(rows.length), ...cells], columns, measures), "branches");
+  const { range } = stacked;
   return select({
-    from: stage.source(select({ from, where, groupBy, columns: stage.columns })),
-    steps: [{ kind: "lateral", range, call: stack, columns, outer: false }],
+    from: stacked,
     where: always ? undefined : column(range, present),
     columns: passThrough(range, union.columns),
   });

@@ -2,8 +2,9 @@ import { Trait } from "../../plan/expression.js";
 import { compare } from "../../plan/operators.js";
 import type { Select } from "../../plan/query.js";
 import { copiedSource, type JoinSite, mapJoins, withSteps } from "../join-edits.js";
-import { int } from "../nodes.js";
+import { numbers } from "../nodes.js";
 import { EVERY_DIALECT, type QueryRewrite } from "../rewrite.js";
+import { freshAlias } from "../scope.js";
 import { saltFor } from "../skew.js";
 
 function spread(site: JoinSite): Select | undefined {
@@ -11,8 +12,13 @@ function spread(site: JoinSite): Select | undefined {
   if (tactic?.kind !== "spread") return undefined;
   const share = saltFor(undefined, site.before, tactic.count);
   if (share === undefined) return undefined;
-  const { source, number } = copiedSource(site, int(tactic.count - 1));
-  return withSteps(site, { kind: "inner", source, on: compare("=", share, number), strategy: "shuffle" });
+  const copies = numbers(tactic.count - 1, freshAlias("copies", site.query));
+  const { source, copy } = copiedSource(
+    site,
+    { kind: "cross", source: copies.source, on: undefined, strategy: "auto" },
+    copies.number,
+  );
+  return withSteps(site, { kind: "inner", source, on: compare("=", share, copy), strategy: "shuffle" });
 }
 
 /** A cross join runs on one reducer. This gives each of several a share of the rows and a copy of the source. */

@@ -1,5 +1,5 @@
 import { has, Trait } from "../../plan/expression.js";
-import { type Output, type Query, type Select, select, setOperation } from "../../plan/query.js";
+import { isExpansion, type Output, type Query, type Select, select, setOperation } from "../../plan/query.js";
 import { mapSources, visitExpression } from "../../plan/traverse.js";
 import { EVERY_DIALECT, type QueryRewrite } from "../rewrite.js";
 import { namesRead } from "../scope.js";
@@ -20,7 +20,7 @@ export function narrowed(query: Query, wanted: ReadonlySet<string>, isShared: (q
     const exact = branches.every((branch) => branch.columns.length === wanted.size);
     return exact ? setOperation(query.operator, branches as [Query, ...Query[]]) : query;
   }
-  if (query.kind !== "select" || query.distinct) return query;
+  if (query.kind !== "select" || query.distinct || isExpansion(query)) return query;
   const sorted = sortedOn(query);
   const columns = query.columns.filter((each) => wanted.has(each.name.toLowerCase()) || sorted.has(each.name));
   // With no GROUP BY, it takes an aggregate to make the one row.

@@ -1,6 +1,15 @@
 import { type Expression, has, type Range, Trait } from "../../plan/expression.js";
 import { both, conjuncts } from "../../plan/operators.js";
-import { isJoin, type Query, type Select, type Source, type Step, select, setOperation } from "../../plan/query.js";
+import {
+  isExpansion,
+  isJoin,
+  type Query,
+  type Select,
+  type Source,
+  type Step,
+  select,
+  setOperation,
+} from "../../plan/query.js";
 import { sameType } from "../../schema/hive-type.js";
 import { allOf } from "../nodes.js";
 import { EVERY_DIALECT, type QueryRewrite, type Surroundings } from "../rewrite.js";
@@ -14,7 +23,7 @@ function filtered(query: Query, term: Expression, surroundings: Surroundings): Q
     return branches.includes(undefined) ? undefined : setOperation(query.operator, branches as [Query, ...Query[]]);
   }
   if (query.kind !== "select" || query.limit !== undefined || hasWindow(query)) return undefined;
-  if (query.groupingSets !== undefined || query.groupBy?.length === 0) return undefined;
+  if (query.groupingSets !== undefined || query.groupBy?.length === 0 || isExpansion(query)) return undefined;
   // Only through plain columns: an expression would be computed twice, and grow with each level.
   let plain = true;
   const inner = mapFreeColumns(term, (node) => {

@@ -1,13 +1,17 @@
 import { type Expression, Trait } from "../../plan/expression.js";
-import { both, caseWhen, compare } from "../../plan/operators.js";
-import type { Select } from "../../plan/query.js";
+import { arithmetic, both, caseWhen, compare } from "../../plan/operators.js";
+import type { Join, Select, Source } from "../../plan/query.js";
 import { HqlError } from "../../schema/error.js";
 import { copiedSource, type JoinSite, mapJoins, withSteps } from "../join-edits.js";
-import { copies, int } from "../nodes.js";
+import { bucketOf, int, numbers } from "../nodes.js";
 import { EVERY_DIALECT, type QueryRewrite } from "../rewrite.js";
 import { freshAlias } from "../scope.js";
 import { inOneType, isAmong, isNullLiteral, SALTS, saltFor, skewedKey } from "../skew.js";
 import { shuffles } from "./map-join.js";
+
+function flag(condition: Expression): Expression {
+  return caseWhen([[condition, int(1)]], int(0));
+}
 
 function salted(site: JoinSite): Select | undefined {
   const { query, at, join } = site;
@@ -26,15 +30,21 @@ function salted(site: JoinSite): Select | undefined {
   }
   const [left, right] = inOneType(key);
   const [hot, other] = key.onRight ? [right, left] : [left, right];
-  const spread = caseWhen([[isAmong(hot, crowded), salt]], int(0));
-  const last = matching.length === 0 ? int(0) : caseWhen([[isAmong(other, matching), int(SALTS - 1)]], int(0));
-  const on = (number: Expression): Expression | undefined => both(join.on, compare("=", spread, number));
-  if (key.onRight) {
-    const { view, number } = copies(last, freshAlias("copies", query));
-    return withSteps(site, view, { ...join, on: on(number) });
-  }
-  const { source, number } = copiedSource(site, last);
-  return withSteps(site, { ...join, source, on: on(number), tactic: { kind: "salt", values: [] } });
+  // Salt 0 is for all other keys.
+  const spread = caseWhen([[isAmong(hot, crowded), arithmetic("+", salt, int(1))]], int(0));
+  const joined = (source: Source, copy: Expression): Join => ({
+    ...join,
+    source,
+    on: both(join.on, compare("=", spread, copy)),
+  });
+  // Always 0, but Hive takes a plain 0 for a filter and not for a key.
+  if (matching.length === 0) return withSteps(site, joined(join.source, bucketOf([other], 1)));
+  const { source: salts, number } = numbers(SALTS, freshAlias("salts", query));
+  const on = compare("=", flag(isAmong(other, matching)), flag(compare(">", number, int(0))));
+  const copying: Join = { kind: "inner", source: salts, on, strategy: "map" };
+  if (key.onRight) return withSteps(site, copying, joined(join.source, number));
+  const { source, copy } = copiedSource(site, copying, number);
+  return withSteps(site, joined(source, copy));
 }
 
 /** Rows with a hot key get a salt as a second key, and the other side has a copy of that key's rows for each salt. */

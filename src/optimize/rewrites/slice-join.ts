@@ -1,16 +1,24 @@
+import { MAP_JOIN_BYTES } from "../../dialect/needs.js";
 import { joinKeys } from "../../plan/checks.js";
 import { Trait } from "../../plan/expression.js";
 import { both, compare } from "../../plan/operators.js";
 import { type Join, type Select, select } from "../../plan/query.js";
 import { asUnion, type JoinSite, mapJoins } from "../join-edits.js";
 import { bucketOf, int } from "../nodes.js";
-import { EVERY_DIALECT, type QueryRewrite } from "../rewrite.js";
+import { EVERY_DIALECT, type QueryRewrite, type Surroundings, tuning } from "../rewrite.js";
 import { inOneType } from "../skew.js";
 
-function sliced(site: JoinSite): Select | undefined {
+function sliced(site: JoinSite, surroundings: Surroundings): Select | undefined {
   const { join, before } = site;
   if (join.tactic?.kind !== "slice") return undefined;
   const { count } = join.tactic;
+  // MapReduce judges a side by the size of its files, whatever the filter.
+  if (surroundings.dialect.engine === "hive") {
+    surroundings.tune(
+      "slice-join",
+      tuning({ "hive.mapjoin.smalltable.filesize": String(count * Number(MAP_JOIN_BYTES)) }),
+    );
+  }
   const keys = joinKeys(join).map(inOneType);
   const left = bucketOf(
     keys.map(([key]) => key),
@@ -40,5 +48,5 @@ export const sliceJoin: QueryRewrite = {
   dialects: EVERY_DIALECT,
   needs: Trait.skew,
   repeats: true,
-  apply: (query) => mapJoins(query, sliced),
+  apply: (query, surroundings) => mapJoins(query, (site) => sliced(site, surroundings)),
 };
