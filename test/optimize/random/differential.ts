@@ -48,6 +48,7 @@ async function rowsOf(hive, { statements }, isJob) {
   const found = [];
   const execute = async (hql, settings = []) => {
     const { rows } = await hive.execute(hql, {
+      timeout: 20_000,
       settings: Object.fromEntries(settings.map(({ key, value }) => [key, value])),
     });
     found.push(...rows);
@@ -69,5 +70,9 @@ async function rowsOf(hive, { statements }, isJob) {
 
 /** The sorted rows of each side. */
 export async function bothSides(hive, { naive, optimized, isJob }) {
-  return { naive: await rowsOf(hive, naive, isJob), optimized: await rowsOf(hive, optimized, isJob) };
+  const rows = (side, name) =>
+    rowsOf(hive, side, isJob).catch((cause) => {
+      throw new Error(`The ${name} HQL failed: ${cause.message}`, { cause });
+    });
+  return { naive: await rows(naive, "plain"), optimized: await rows(optimized, "optimized") };
 }

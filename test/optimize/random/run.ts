@@ -11,24 +11,28 @@ const { values: flags } = parseArgs({
 });
 
 const deadline = Date.now() + Number(flags.seconds) * 1000;
+const tally = { ran: 0, equal: 0, withRows: 0, jobs: 0, different: [], failed: [], next: Number(flags.from) };
+
+async function check(hive, each) {
+  tally.ran++;
+  tally.jobs += Number(each.isJob);
+  try {
+    const { naive, optimized } = await bothSides(hive, each);
+    tally.withRows += Number(naive.length > 0);
+    if (isDeepStrictEqual(naive, optimized)) tally.equal++;
+    else tally.different.push(each.seed);
+  } catch (error) {
+    tally.failed.push(each.seed);
+    console.error(`Seed ${each.seed}: ${error.message.slice(0, 300)}`);
+  }
+}
+
 const hive = await startLocalHive({ engine: flags.engine });
-const tally = { equal: 0, withRows: 0, jobs: 0, different: [], failed: [], next: Number(flags.from) };
 try {
   await loadWarehouse(hive);
-  for (let ran = 0; ran < Number(flags.count) && Date.now() < deadline; tally.next++) {
-    const each = randomCase(tally.next, hive.dialect);
-    if (!each.changed) continue;
-    ran++;
-    tally.jobs += Number(each.isJob);
-    try {
-      const { naive, optimized } = await bothSides(hive, each);
-      tally.withRows += Number(naive.length > 0);
-      if (isDeepStrictEqual(naive, optimized)) tally.equal++;
-      else tally.different.push(each.seed);
-    } catch (error) {
-      tally.failed.push(each.seed);
-      console.error(`Seed ${each.seed}: ${error.message.slice(0, 300)}`);
-    }
+  while (tally.ran < Number(flags.count) && Date.now() < deadline) {
+    const each = randomCase(tally.next++, hive.dialect);
+    if (each.changed) await check(hive, each);
   }
 } finally {
   await hive.close();
