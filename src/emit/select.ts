@@ -118,7 +118,6 @@ function printExpansion({ from, steps }: Select, context: Context): string {
   const { line, visible: outer } = context;
   const relation = from && `${line}FROM ${printRelation(from, reveal(from.range, false, context).alias, context)}`;
   const text = `SELECT ${printExpression(call, context)} AS (${columns.map(({ name }) => quote(name)).join(", ")})`;
-  context.stopsCostOptimizer = true;
   context.visible = outer;
   return text + (relation ?? "");
 }

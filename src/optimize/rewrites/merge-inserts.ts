@@ -5,11 +5,11 @@ import { type Select, type Source, select } from "../../plan/query.js";
 import { hasTail, pack } from "../../plan/reshape.js";
 import { waives } from "../../plan/rules.js";
 import type { Insert, Statement } from "../../plan/statement.js";
-import { allScans, columnsIn, expressionsOf, mapExpressions } from "../../plan/traverse.js";
+import { allScans, expressionsOf, mapExpressions } from "../../plan/traverse.js";
 import { isIceberg, type TableDefinition } from "../../schema/table-definition.js";
 import { HIVE, type Switchable, tuning } from "../rewrite.js";
 import { moved, sameRows } from "../scans.js";
-import { hasWindow, isPartitionKey } from "../scope.js";
+import { hasWindow } from "../scope.js";
 import { aggregatesOf } from "../stages.js";
 
 type Plain = Insert & Pick<Statement, "settings">;
@@ -76,13 +76,9 @@ function merged(inserts: readonly [Branch, ...Branch[]]): Statement {
   const queries = inserts.map(({ query }) =>
     mapExpressions(select({ ...query, from: undefined, steps: NONE }), (node) => moved(node, query.from, input.from)),
   );
-  // Filters that each insert had used to skip partitions, or to shrink a join, must still do so.
+  // Filters that let each insert skip partitions and stripes, or shrink a join, must still do so.
   const filters = queries.flatMap((query) => query.where ?? []);
-  const early =
-    input.steps.length > 0 ||
-    input.from.relation.kind !== "scan" ||
-    columnsIn(filters).some((each) => isPartitionKey(each, input));
-  const where = early && filters.length === queries.length ? or(filters) : undefined;
+  const where = filters.length === queries.length ? or(filters) : undefined;
   const { source, redirect } =
     input.steps.length > 0
       ? pack({ from: input.from, steps: input.steps, where }, queries.flatMap(expressionsOf), "joined")
