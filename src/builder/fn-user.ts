@@ -2,7 +2,7 @@
 
 import { builtIn, checkCount } from "../functions/resolve.js";
 import { call } from "../plan/calls.js";
-import { isConstant } from "../plan/constants.js";
+import { textOf } from "../plan/constants.js";
 import type { Callee, Expression } from "../plan/expression.js";
 import { constant, describe, retypedLiteral, widen } from "../plan/operators.js";
 import { ruleError } from "../plan/rules.js";
@@ -12,10 +12,11 @@ import { HqlError, showValue } from "../schema/error.js";
 import { describeType, type HiveType } from "../schema/hive-type.js";
 import type { DecimalTag, InputOf, IntegerTag, NumberTag, TextTag } from "../schema/type-tags.js";
 import { hasRows } from "./callback.js";
+import { type Path, pathOf } from "./commands/path.js";
 import type { Aggregate, Expr, TableFunction } from "./expr.js";
 import { ExprBuilder, expr, nodeOf } from "./expr-builder.js";
 import type { Of } from "./fn-operands.js";
-import type { Level, LevelOf, Operand } from "./operand.js";
+import type { Level, LevelOf } from "./operand.js";
 
 /** What every declaration of a user's function says. */
 export interface FunctionDeclaration<Args extends readonly ColumnType[] = readonly ColumnType[]> {
@@ -24,7 +25,7 @@ export interface FunctionDeclaration<Args extends readonly ColumnType[] = readon
   /** The Java class, which is registered before each statement that calls it. Leave it out for a permanent function. */
   readonly class?: string;
   /** The jars to add first, as paths or URIs that the server can read. One may be a job's parameter. */
-  readonly jars?: readonly (string | Operand<"string", never, never>)[];
+  readonly jars?: readonly Path[];
   /** Set it if the Java class is marked stateful or not deterministic, so that no call is moved or repeated. */
   readonly volatile?: boolean;
 }
@@ -68,8 +69,12 @@ const FUNCTION_NAME = /^[a-z]\w*(\.[a-z]\w*)?$/i;
 const CLASS_NAME = /^[\p{L}_$][\p{L}\d_$]*(\.[\p{L}_$][\p{L}\d_$]*)*$/u;
 
 function isJarPath(jar: unknown): boolean {
-  if (jar instanceof ExprBuilder) return jar.node.type.kind === "string" && isConstant(jar.node);
-  return typeof jar === "string" && /^[^\s;'"`]+$/.test(jar);
+  return typeof jar !== "string" || /^[^\s;'"`]+$/.test(jar);
+}
+
+function jarOf(jar: Path): Expression {
+  const parts = pathOf(jar);
+  return parts.length === 1 ? (parts[0] as Expression) : textOf(parts);
 }
 
 function calleeOf(name: string, kind: Callee["kind"], declaration: FunctionDeclaration): Callee {
@@ -91,7 +96,7 @@ function calleeOf(name: string, kind: Callee["kind"], declaration: FunctionDecla
   if (!Array.isArray(jars) || !jars.every(isJarPath)) {
     throw new HqlError(`The jars of ${name} must be a list of paths with no space, quote or semicolon.`);
   }
-  return { name, kind, volatile, implementation: { className, jars: jars.map((jar) => nodeOf(jar)) } };
+  return { name, kind, volatile, implementation: { className, jars: jars.map(jarOf) } };
 }
 
 /** Java picks a method by the operands' exact types, so each is converted to the declared one. */

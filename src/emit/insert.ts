@@ -10,7 +10,7 @@ import { visitExpression } from "../plan/traverse.js";
 import { HqlError, showValue } from "../schema/error.js";
 import { isIceberg, qualifiedName, type TableDefinition } from "../schema/table-definition.js";
 import { checked, fitsText, namesPartition, textFormatOf } from "./commands/guards.js";
-import { constantText, printTableName } from "./constant.js";
+import { constantText, printConstant, printTableName } from "./constant.js";
 import type { Context } from "./context.js";
 import { lower } from "./lower.js";
 import { quote } from "./names.js";
@@ -27,6 +27,10 @@ export function printPartitionValue({ key, value }: PartitionValue, table: Table
   }
   if (known !== undefined) scalarLiteral(known, key.type, `The partition value for ${key.name}:`);
   return `${quote(key.name)} = '${constantText(value, context.environment)}'`;
+}
+
+function printPartitionMatch({ partition }: Insert, context: Context): string {
+  return partition.map(({ key, value }) => `${quote(key.name)} = ${printConstant(value, context)}`).join(" AND ");
 }
 
 function withConstants(query: Query, constants: readonly PartitionValue[]): Query {
@@ -53,12 +57,18 @@ function insertHead(insert: Insert, context: Context, isBranch: boolean): [head:
     ...dynamic.map(({ name }) => quote(name)),
   ];
   const clause = keys.length === 0 || isIceberg(table) ? "" : ` PARTITION (${keys.join(", ")})`;
-  if (dynamic.length > 0 && partition.length === 0)
+  if (dynamic.length > 0 && partition.length === 0 && !(isIceberg(table) && dialect.engine === "spark"))
     context.set(dialect.name === "hive4" ? ALL_DYNAMIC_BY_DEFAULT : ALL_DYNAMIC);
   const byValue = dynamic.length > 0 || table.storage?.transforms !== undefined;
-  if (byValue && overwrite && dialect.engine === "spark") context.set(OVERWRITE_BY_VALUE);
+  // By value, an overwrite with no rows would leave the partition that it names as it was.
+  const named = insert.partition.length > 0 && insert.partition.length === table.partitions.length;
+  const replaced = overwrite && named && isIceberg(table) && dialect.engine === "spark";
+  if (byValue && overwrite && !replaced && dialect.engine === "spark") context.set(OVERWRITE_BY_VALUE);
   const query = withConstants(insert.query, insert.partition.slice(partition.length));
-  const head = `INSERT ${overwrite ? "OVERWRITE" : "INTO"} TABLE ${printTableName(table, context)}${clause}`;
+  const name = printTableName(table, context);
+  const head = replaced
+    ? `INSERT INTO TABLE ${name} REPLACE WHERE ${printPartitionMatch(insert, context)}`
+    : `INSERT ${overwrite ? "OVERWRITE" : "INTO"} TABLE ${name}${clause}`;
   const rows = conform(query, insertColumns({ table, partition }));
   const text = textFormatOf(table.storage);
   if (text === undefined && (dynamic.length === 0 || isIceberg(table))) return [head, rows];

@@ -5,7 +5,7 @@ import { evaluate, isConstant } from "../../plan/constants.js";
 import { type Expression, has, NONE, Trait } from "../../plan/expression.js";
 import { asserted } from "../../plan/guards.js";
 import { FALSE, literal } from "../../plan/literal.js";
-import { and, caseWhen, cast, compare, field, not, textTest } from "../../plan/operators.js";
+import { and, caseWhen, cast, field, not, operation, textTest } from "../../plan/operators.js";
 import { type Output, type Query, type Select, select, sourcesOf } from "../../plan/query.js";
 import { wrap } from "../../plan/reshape.js";
 import { HqlError, showValue } from "../../schema/error.js";
@@ -134,7 +134,9 @@ export function namesPartition(table: string, { environment }: Context): Check {
     const failure = `The partition value for ${name} of ${table} is empty or NULL.`;
     const known = isConstant(expression) ? evaluate(expression, environment.bindings) : undefined;
     if (known === "") throw new HqlError(`${failure} Give it a value.`);
-    return known === undefined ? asserted(compare("<>", expression, literal("", STRING)), failure) : undefined;
+    if (known !== undefined || (isConstant(expression) && calendarOf(expression.type) !== undefined)) return undefined;
+    // A day's column is compared as the text that it is.
+    return asserted(operation("<>", [expression, literal("", STRING)], BOOLEAN), failure);
   };
 }
 
