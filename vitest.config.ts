@@ -20,10 +20,14 @@ export default defineConfig({
         test: {
           name: "unit",
           include: ["test/**/*.test.ts"],
-          exclude: ["test/engine/**", "**/fixtures/**"],
+          exclude: ["test/engine/**", "test/browser/**", "**/fixtures/**"],
           testTimeout: 180_000,
           hookTimeout: 180_000,
         },
+      },
+      {
+        extends: true,
+        test: { name: "browser", include: ["test/browser/*.test.ts"], testTimeout: 120_000, hookTimeout: 180_000 },
       },
       {
         extends: true,

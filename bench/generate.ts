@@ -1,20 +1,11 @@
 // Times the built `typed-hql generate` against `tsc` on its output. Run `npm run build` first.
-import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { type Cost, measure, ROOT, ratio, show } from "./process-cost.js";
 
-const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const TYPES = ["STRING", "BIGINT", "INT", "DECIMAL(18, 2)", "TIMESTAMP", "DOUBLE", "STRING", "BOOLEAN", "VARCHAR(64)"];
 const NESTED = ["ARRAY<STRING>", "MAP<STRING, BIGINT>", "STRUCT<id: BIGINT, name: STRING, tags: ARRAY<STRING>>"];
-const REPORT_USAGE = `data:text/javascript,process.on("exit", () => console.error(JSON.stringify(process.resourceUsage())))`;
-
-interface Cost {
-  readonly seconds: number;
-  readonly cpuSeconds: number;
-  readonly megabytes: number;
-}
 
 function tableDdl(n: number, databases: number): string {
   const columns = Array.from({ length: 50 }, (_, c) => {
@@ -23,29 +14,6 @@ function tableDdl(n: number, databases: number): string {
   });
   const name = `db_${n % databases}.table_${n}`;
   return `DROP TABLE IF EXISTS ${name};\nCREATE TABLE ${name} (\n${columns.join(",\n")}\n)\nPARTITIONED BY (dt STRING)\nSTORED AS ORC;\n`;
-}
-
-function measure(cwd: string, script: string, ...args: string[]): Cost {
-  const start = performance.now();
-  const run = spawnSync(process.execPath, ["--import", REPORT_USAGE, join(ROOT, script), ...args], {
-    cwd,
-    encoding: "utf8",
-  });
-  if (run.status !== 0) throw new Error(`${script} failed:\n${run.stdout}${run.stderr}`);
-  const usage: NodeJS.ResourceUsage = JSON.parse(run.stderr);
-  const cpuSeconds = (usage.userCPUTime + usage.systemCPUTime) / 1e6;
-  return { seconds: (performance.now() - start) / 1000, cpuSeconds, megabytes: usage.maxRSS / 1024 };
-}
-
-function show(label: string, { seconds, cpuSeconds, megabytes }: Cost): void {
-  console.log(
-    `${label.padEnd(52)} ${seconds.toFixed(2)} s, ${cpuSeconds.toFixed(2)} s CPU, ${megabytes.toFixed(0)} MB`,
-  );
-}
-
-function ratio(label: string, cost: Cost, base: Cost, target: number): void {
-  const [wall, cpu] = [cost.seconds / base.seconds, cost.cpuSeconds / base.cpuSeconds];
-  console.log(`  ${label}: ${wall.toFixed(2)}x, CPU ${cpu.toFixed(2)}x (target: under ${target}x)`);
 }
 
 function generated(folder: string, tables: number, layout: "a file each" | "one file and database"): Cost {
