@@ -8,7 +8,7 @@ const libraries = {
 };
 
 export default defineConfig({
-  entry: { ...libraries, cli: "src/cli/main.ts" },
+  entry: { ...libraries, cli: "src/cli/main.ts", "review-thread": "src/review/typescript/thread.ts" },
   format: ["esm", "cjs"],
   target: "node20",
   dts: { entry: libraries },

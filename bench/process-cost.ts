@@ -19,7 +19,7 @@ export function measure(cwd: string, script: string, ...args: string[]): Cost {
     encoding: "utf8",
   });
   if (run.status !== 0) throw new Error(`${script} failed:\n${run.stdout}${run.stderr}`);
-  const usage: NodeJS.ResourceUsage = JSON.parse(run.stderr);
+  const usage: NodeJS.ResourceUsage = JSON.parse(run.stderr.trimEnd().split("\n").at(-1) ?? "");
   const cpuSeconds = (usage.userCPUTime + usage.systemCPUTime) / 1e6;
   return { seconds: (performance.now() - start) / 1000, cpuSeconds, megabytes: usage.maxRSS / 1024 };
 }
@@ -34,4 +34,3 @@ export function ratio(label: string, cost: Cost, base: Cost, target: number): vo
   const [wall, cpu] = [cost.seconds / base.seconds, cost.cpuSeconds / base.cpuSeconds];
   console.log(`  ${label}: ${wall.toFixed(2)}x, CPU ${cpu.toFixed(2)}x (target: under ${target}x)`);
 }
-

@@ -3,10 +3,9 @@
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { type Cost, measure, ROOT, ratio, show } from "./process-cost.js";
+import { measure, ROOT, ratio, show } from "./process-cost.js";
 
 const [wanted = "300", page] = process.argv.slice(2);
-const ROUNDS = 3;
 
 function filesOf(folder: string): [string, string][] {
   const names = readdirSync(join(ROOT, "examples", folder)).filter((name) => /(?<!\.test)\.ts$/.test(name));
@@ -29,7 +28,14 @@ function writeProject(folder: string): void {
   mkdirSync(join(folder, "node_modules"));
   symlinkSync(ROOT, join(folder, "node_modules/typed-hql"), "junction");
   symlinkSync(join(ROOT, "node_modules/@types"), join(folder, "node_modules/@types"), "junction");
-  const compilerOptions = { strict: true, noEmit: true, skipLibCheck: true, module: "nodenext", lib: ["es2023"], types: ["node"] };
+  const compilerOptions = {
+    strict: true,
+    noEmit: true,
+    skipLibCheck: true,
+    module: "nodenext",
+    lib: ["es2023"],
+    types: ["node"],
+  };
   writeFileSync(join(folder, "tsconfig.json"), JSON.stringify({ compilerOptions, include: ["shops"] }));
   writeFileSync(join(folder, "package.json"), '{ "type": "module" }');
 }
@@ -37,19 +43,15 @@ function writeProject(folder: string): void {
 const folder = mkdtempSync(join(tmpdir(), "typed-hql-bench-"));
 try {
   writeProject(folder);
-  const review = (...flags: string[]): Cost => {
-    // CI starts with no cache of transformed files.
-    rmSync(join(folder, "node_modules/.cache"), { recursive: true, force: true });
-    return measure(folder, "dist/cli.js", "review", "shops/*/jobs/*.ts", ...flags);
-  };
-  for (let round = 0; round < ROUNDS; round++) {
+  // Each run starts as CI does, with no cache of transformed files.
+  process.env.JITI_FS_CACHE = "false";
+  for (const flags of [[], [], ["--out", resolve(page ?? join(folder, "review.html"))]]) {
     const check = measure(folder, "node_modules/typescript/bin/tsc");
     show(`tsc, ${wanted} jobs`, check);
-    const flags = round === ROUNDS - 1 ? ["--out", resolve(page ?? join(folder, "review.html"))] : [];
-    const cost = review(...flags);
+    const cost = measure(folder, "dist/cli.js", "review", "shops/*/jobs/*.ts", ...flags);
     show(flags.length > 0 ? "review, with the HTML page" : "review", cost);
     ratio("against tsc", cost, check, 1.5);
   }
 } finally {
-  if (!process.env.KEEP) rmSync(folder, { recursive: true }); else console.log(folder);
+  rmSync(folder, { recursive: true });
 }

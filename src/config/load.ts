@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
+import type { JitiOptions, TransformOptions } from "jiti";
 import { HqlError } from "../schema/error.js";
 import type { Config } from "./config.js";
 import { validConfig } from "./validate.js";
@@ -16,13 +17,28 @@ function findConfig(folder: string): string | undefined {
 
 export type ImportModule = (file: string) => Promise<Record<string, unknown>>;
 
+/** jiti tries about 180 other paths before it takes `./a.js` to mean `./a.ts`, which is most of a job's loading. */
+function withTrueEndings({ source, filename = "" }: TransformOptions): string {
+  return source.replace(/(?<= from ["'])(\.\.?\/[^"'\n]*)\.js(?=["'])/g, (written, stem: string) => {
+    const path = resolve(dirname(filename), stem);
+    return existsSync(`${path}.ts`) && !existsSync(`${path}.js`) ? `${stem}.ts` : written;
+  });
+}
+
 /**
  * A function that runs users' TypeScript or JavaScript files. Their "typed-hql" is this copy, so it need not be
  * installed there. With `once`, a module that many files import, such as the schema, runs only once in this process.
  */
 export async function userModuleImporter(once: boolean): Promise<ImportModule> {
   const [{ createJiti }, library] = await Promise.all([import("jiti"), import("../index.js")]);
-  const options = { virtualModules: { "typed-hql": library }, moduleCache: once, tsconfigPaths: true };
+  const caching = createJiti(resolve(CONFIG_FILE));
+  const options: JitiOptions = {
+    virtualModules: { "typed-hql": library },
+    moduleCache: once,
+    tsconfigPaths: true,
+    fsCache: false,
+    transform: (file) => ({ code: caching.transform({ ...file, source: withTrueEndings(file) }) }),
+  };
   return (file) => createJiti(resolve(file), options).import(resolve(file));
 }
 

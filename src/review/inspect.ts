@@ -13,7 +13,10 @@ import type { ReviewOptions } from "./options.js";
 import type { Finding, JobReport } from "./report.js";
 import type { ReviewRule } from "./rules.js";
 import type { Fault, Suppression } from "./subject.js";
+import { IGNORE } from "./suppression.js";
 import { type Survey, surveyOf } from "./survey.js";
+import { mergeFaults } from "./typescript/merge.js";
+import { startCompiler } from "./typescript/start.js";
 
 export interface Inspection {
   readonly files: readonly string[];
@@ -56,23 +59,22 @@ function withOwners(faults: readonly Fault[], surveys: readonly Survey[]): Fault
 }
 
 async function commentsIn(files: readonly string[], sources: Sources): Promise<Suppression[]> {
-  const code = [...new Set(files)].filter((file) => CODE_FILE.test(file));
-  if (code.length === 0) return [];
-  const { suppressionsIn } = await import("./typescript/comments.js");
-  return code.flatMap((file) => sources.get(file) ?? []).flatMap(suppressionsIn);
+  const code = [...new Set(files)].flatMap((file) => (CODE_FILE.test(file) && sources.get(file)) || []);
+  const commented = code.filter(({ text }) => text.toLowerCase().includes(IGNORE));
+  return commented.length === 0 ? [] : commented.flatMap((await import("./typescript/comments.js")).suppressionsIn);
 }
 
 export async function inspect(options: ReviewOptions, depth: Depth): Promise<Inspection> {
   const files = findJobFiles(options.paths, HQL_EXTENSIONS).map((file) => shownPath(file));
   const code = files.filter((file) => CODE_FILE.test(file));
   const scripts = files.filter((file) => !CODE_FILE.test(file));
+  const compiled = depth.compile && code.length > 0 && startCompiler({ files: code, project: options.project });
   const sources = new Sources();
   const readings = scripts.length > 0 ? await (await import("./hql.js")).readHql(scripts, options, sources) : [];
   if (code.length > 0) readings.push(await (await import("./typescript/load.js")).loadSubjects(code, options, sources));
   const surveys = readings.flatMap(({ subjects }) => subjects).map(surveyOf);
   let faults = withoutSymptoms([...readings.flatMap((each) => each.faults), ...surveys.flatMap(checkPlans)]);
-  if (depth.compile && code.length > 0)
-    faults = (await import("./typescript/compile.js")).addCompilerFaults(faults, code, options.project);
+  if (compiled) faults = mergeFaults(await compiled(), faults);
   const measured = depth.server && (await (await import("./server.js")).measureReads(depth.server, surveys, options));
   faults = withOwners([...faults, ...(measured?.faults ?? [])], surveys);
   const comments = await commentsIn([...code, ...faults.map(({ place }) => place.file)], sources);

@@ -49,7 +49,11 @@ test("search finds jobs by a column, and a job shows its HQL and traces its line
   expect(await section.locator("h2").innerText()).toContain("orderLines");
   const { hql } = examples.jobs.find(({ name }) => name === "orderLines") ?? {};
   expect(await section.locator(".hql").textContent()).toBe(hql?.trimEnd());
-  const colourOf = (selector: string) => section.locator(selector).first().evaluate((node) => node.ownerDocument.defaultView.getComputedStyle(node).color);
+  const colourOf = (selector: string) =>
+    section
+      .locator(selector)
+      .first()
+      .evaluate((node) => node.ownerDocument.defaultView.getComputedStyle(node).color);
   expect(await colourOf(".hql .keyword")).not.toBe(await colourOf(".hql"));
 
   await section.locator('[data-name="dwd.order_lines.net_amount"]').hover();
@@ -64,8 +68,12 @@ test("with 300 jobs, no boxes overlap and each job can be reached from the graph
     return { ...job, id: `${n}`, name: `job_${n}_`, reads: job.reads.map(inShop), writes: job.writes.map(inShop) };
   });
   const page = await open({ ...examples, jobs });
-  const boxes = await page.locator("#overview .head rect").evaluateAll((all) => all.map((box) => box.getBoundingClientRect().toJSON()));
-  const overlapping = boxes.filter((a, i) => boxes.slice(0, i).some((b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom));
+  const boxes = await page
+    .locator("#overview .head rect")
+    .evaluateAll((all) => all.map((box) => box.getBoundingClientRect().toJSON()));
+  const overlapping = boxes.filter((a, i) =>
+    boxes.slice(0, i).some((b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom),
+  );
   expect(boxes.length).toBeGreaterThan(300);
   expect(overlapping).toEqual([]);
   await page.fill("#search", "job_299_");

@@ -17,7 +17,6 @@ function endOfNext(file: ts.SourceFile, offset: number): number {
 
 /** A comment covers its own line and, if it has that line to itself, what follows it. */
 export function suppressionsIn(source: Source): Suppression[] {
-  if (source.text.search(CANDIDATE) < 0) return [];
   const file = ts.createSourceFile(source.file, source.text, ts.ScriptTarget.Latest, true);
   return Array.from(file.text.matchAll(CANDIDATE)).flatMap(({ 0: text, index }) => {
     const node = nodeAt(file, index);

@@ -4,15 +4,8 @@ import { ts } from "ts-morph";
 import { RULES, type RuleName } from "../../plan/rules.js";
 import { REVIEW_RULES } from "../rules.js";
 import type { Fault } from "../subject.js";
+import type { CodeFault } from "./merge.js";
 import { lineAt, nodeAt, placeAt } from "./program.js";
-
-/** A fault, with the code round it in which the same mistake may show again. */
-export interface CodeFault extends Fault {
-  /** The lines of the builder's call that holds it: from the method's name to its closing bracket. */
-  readonly step: readonly [number, number];
-  /** The whole chain of calls. */
-  readonly chain: ts.Node;
-}
 
 const RULE_IN_MESSAGE = new RegExp(String.raw`["'\x60](${Object.keys(RULES).join("|")}): `, "g");
 const INSERT_PROBLEM = /insert-shape: ([^;$]*(?:is missing|is extra|needs \.cast|can be NULL));/g;
@@ -34,7 +27,7 @@ export function surroundings(start: ts.Node, end: number = start.end): Pick<Code
     const name = ts.isPropertyAccessExpression(parent.expression) ? parent.expression.name : parent.expression;
     if (node !== parent.expression || name === start) [from, to] = [name.getStart(), parent.getEnd()];
   }
-  return { step: [lineAt(file, from), lineAt(file, to)], chain };
+  return { step: [lineAt(file, from), lineAt(file, to)], chain: chain.getStart() };
 }
 
 function linesOf(message: string | ts.DiagnosticMessageChain): string[] {

@@ -12,6 +12,9 @@ export const LIBRARY_TYPES: Record<string, string[]> = fromSources
   ? { "typed-hql": [join(folder, "index.ts")], "typed-hql/*": [join(folder, "*/index.ts")] }
   : { "typed-hql": [join(folder, "index.d.ts")], "typed-hql/*": [join(folder, "*.d.ts")] };
 
+/** Node cannot start a thread from TypeScript sources. */
+export const COMPILER_THREAD: string | undefined = fromSources ? undefined : join(folder, "review-thread.js");
+
 /** `path` is absolute. */
 export function isUserFile(path: string): boolean {
   return !path.startsWith(folder + sep) && !path.includes(`${sep}node_modules${sep}`);

@@ -1,7 +1,8 @@
 // JavaScript cannot overload operators, so one applied to an expression acts on the object and never reaches the HQL.
 
 import { ts } from "ts-morph";
-import { type CodeFault, surroundings } from "./compiler-faults.js";
+import { surroundings } from "./compiler-faults.js";
+import type { CodeFault } from "./merge.js";
 import { placeAt } from "./program.js";
 
 const { SyntaxKind } = ts;

@@ -37,7 +37,9 @@ test("--url counts the partitions and bytes that a job would read, and finds a t
   ]);
   await hive.load(table("shop.cities", { columns }), [{ id: 1 }]);
   const shop = hive.database("shop");
-  await hive.execute(`ALTER TABLE ${shop}.cities UPDATE STATISTICS SET ('numRows'='9000000', 'rawDataSize'='2000000000')`);
+  await hive.execute(
+    `ALTER TABLE ${shop}.cities UPDATE STATISTICS SET ('numRows'='9000000', 'rawDataSize'='2000000000')`,
+  );
   const { rows } = await hive.execute(`SELECT DISTINCT input__file__name AS path FROM ${shop}.visits WHERE id > 1`);
   const onDisk = rows.reduce((sum, { path }) => sum + statSync(String(path).replace(/^file:/, "")).size, 0);
 
