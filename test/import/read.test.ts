@@ -101,7 +101,7 @@ describe("variables", () => {
       files.map((text) => withNamesFilled(new Source("ddl", text), new Map())),
       { keepRivals: true },
     ).tables;
-    expect(read("SELECT b FROM t", schema).unreadable).toEqual([]);
+    expect(emitted("SELECT b FROM t", "hive4", schema)).toMatch(/FROM t$/);
     expect(read("SELECT c FROM t", schema).unreadable).toHaveLength(1);
   });
 });

@@ -1,5 +1,5 @@
 import { Source } from "../source.js";
-import { type Variables, variablesIn } from "../variables.js";
+import { type Variables, variableName } from "../variables.js";
 import { exampleValues } from "./examples.js";
 import { withoutVariables } from "./resolve/tables.js";
 
@@ -14,18 +14,17 @@ const FORMAT_BY_VARIABLE = /\bstored\s+as\s+\$\{([^\s$}]+)\}/gi;
 export function withNamesFilled(source: Source, variables: Variables): Source {
   if (!source.text.includes("${")) return source;
   const examples = exampleValues(source.text);
-  const filled = (word: string, name: string): string => {
-    let text = name;
-    for (const { name: variable, index, length } of variablesIn(name).reverse()) {
-      const value = variables.get(variable) ?? examples.get(variable);
-      const isDatabase = /^(use|database)$/i.test(word) || /^`?\./.test(name.slice(index + length));
-      const plain = value !== undefined && /^[\w.]+$/.test(value) ? value : isDatabase ? "default" : undefined;
-      if (plain !== undefined) text = text.slice(0, index) + plain + text.slice(index + length);
-    }
-    return withoutVariables(text);
+  const filled = (word: string, gap: string, name: string): string => {
+    const text = name.replace(/\$\{[^\s$}]+\}/g, (use) => {
+      const value = variables.get(variableName(use)) ?? examples.get(variableName(use));
+      return value !== undefined && /^[\w.]+$/.test(value) ? value : use;
+    });
+    // A SET with no value does nothing, and leaves the tables after it in the session's database.
+    if (/^use$/i.test(word) && text.includes("${")) return `SET${gap}${text}`;
+    return word + gap + withoutVariables(text.replace(/^(`?)[^.]*\$\{[^}]*\}[^.`]*(?:`\.`?|\.)/, (all, tick) => (all.endsWith("`.") ? "" : tick)));
   };
   const text = source.text
-    .replace(NAMED_BY_VARIABLE, (_, word: string, gap: string, name: string) => word + gap + filled(word, name))
+    .replace(NAMED_BY_VARIABLE, (_, word: string, gap: string, name: string) => filled(word, gap, name))
     .replace(FORMAT_BY_VARIABLE, (clause, variable: string) => (variables.has(variable) ? clause : ""));
   return new Source(source.file, text);
 }
