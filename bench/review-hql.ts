@@ -26,10 +26,17 @@ const sqlfluff = timed([python, "-m", "sqlfluff", "lint", folder, "--dialect", "
 report(
   `Reviewing ${folder}`,
   (["wall", "cpu"] as const).flatMap((clock) => {
-    const [own, peer] = (["ours", "sqlglot"] as const).map((name) => median(rounds.map((round) => round[name][clock]))) as [number, number];
+    const [own, peer] = (["ours", "sqlglot"] as const).map((name) =>
+      median(rounds.map((round) => round[name][clock])),
+    ) as [number, number];
     return [
       { measure: `${clock} s, sqlglot`, figures: { [OURS]: own, peer }, better: "lower", target: 2 } as const,
-      { measure: `${clock} s, SQLFluff`, figures: { [OURS]: own, peer: sqlfluff[clock] }, better: "lower", target: 10 } as const,
+      {
+        measure: `${clock} s, SQLFluff`,
+        figures: { [OURS]: own, peer: sqlfluff[clock] },
+        better: "lower",
+        target: 10,
+      } as const,
     ];
   }),
 );

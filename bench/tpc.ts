@@ -64,7 +64,11 @@ async function outcome(hive: HiveClient, steps: readonly Step[], deadline: numbe
       result = { rows: [...(result.rows ?? []), ...texts] };
     }
   } catch (error) {
-    result = { error: String(error).replace(/^.*Error running query: /, "").slice(0, 300) };
+    result = {
+      error: String(error)
+        .replace(/^.*Error running query: /, "")
+        .slice(0, 300),
+    };
   }
   writeFileSync(file, JSON.stringify({ ...result, ms: Date.now() - start }));
   return outcome(hive, steps, deadline);
@@ -142,7 +146,8 @@ async function compareRows(
     const [original, ours] = results;
     const found = original && ours ? verdict(original, ours) : "not run yet";
     names.set(found, [...(names.get(found) ?? []), basename(source).replace(/\D/g, "")]);
-    if (original?.error || ours?.error) console.log(basename(source), JSON.stringify({ original: original?.error, ours: ours?.error }));
+    if (original?.error || ours?.error)
+      console.log(basename(source), JSON.stringify({ original: original?.error, ours: ours?.error }));
     if (original?.rows === undefined || ours?.rows === undefined) return;
     total.original += original.ms;
     total.ours += ours.ms;

@@ -44,6 +44,7 @@ describe("findings", () => {
   });
 
   it.each([
+    "SELECT city FROM people p JOIN cities c ON p.city = c.city GROUP BY c.city",
     "SELECT page FROM visits WHERE substr(dt, 1, 7) = '2031-03'",
     "SELECT page FROM (SELECT page, dt FROM visits) v WHERE dt = '1'",
     "SELECT a.page FROM visits a JOIN visits b ON a.id = b.id AND a.dt = b.dt WHERE a.dt = '1'",
@@ -93,6 +94,12 @@ describe("variables", () => {
     const text = "-- hive -f job.hql -d source=hr.people\nSELECT id FROM ${source} JOIN ${cities_table} c ON low = id";
     expect(emitted(text)).toMatch(/FROM hr\.people.*JOIN cities/s);
     expect(read(text).notes).toHaveLength(2);
+  });
+
+  it("fixes a variable that cannot be a parameter at the value that the usage comment shows", () => {
+    const text = "-- -d top=3 -d t=people\nSELECT ${t}.id FROM ${t} LIMIT ${top}";
+    expect(emitted(text)).toMatch(/LIMIT 3$/);
+    expect(read(text).notes[0]?.text).toContain("${top} is fixed at 3");
   });
 
   it("tries each definition of a table that the DDL defines twice", () => {

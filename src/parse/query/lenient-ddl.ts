@@ -21,7 +21,13 @@ export function withNamesFilled(source: Source, variables: Variables): Source {
     });
     // A SET with no value does nothing, and leaves the tables after it in the session's database.
     if (/^use$/i.test(word) && text.includes("${")) return `SET${gap}${text}`;
-    return word + gap + withoutVariables(text.replace(/^(`?)[^.]*\$\{[^}]*\}[^.`]*(?:`\.`?|\.)/, (all, tick) => (all.endsWith("`.") ? "" : tick)));
+    return (
+      word +
+      gap +
+      withoutVariables(
+        text.replace(/^(`?)[^.]*\$\{[^}]*\}[^.`]*(?:`\.`?|\.)/, (all, tick) => (all.endsWith("`.") ? "" : tick)),
+      )
+    );
   };
   const text = source.text
     .replace(NAMED_BY_VARIABLE, (_, word: string, gap: string, name: string) => filled(word, gap, name))

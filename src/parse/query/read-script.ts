@@ -6,7 +6,7 @@ import { ParseError } from "../diagnostic.js";
 import { type Comment, splitScript } from "../script.js";
 import type { Source, Span } from "../source.js";
 import type { Variables } from "../variables.js";
-import { exampleValues } from "./examples.js";
+import { exampleValues, fixedByExample } from "./examples.js";
 import { Guesses } from "./resolve/guesses.js";
 import { placed, Reading, ResolveError } from "./resolve/reading.js";
 import { Session } from "./resolve/session.js";
@@ -107,7 +107,11 @@ function readOnce(source: Source, shell: ShellScript | undefined, reading: Readi
  */
 export function readScript(file: Source, index: TableIndex, variables: Variables = new Map()): ReadScript {
   const shell = isShellScript(file) ? readShell(file) : undefined;
-  const given = shell === undefined ? variables : new Map([...shell.constants, ...variables]);
+  const fixed = shell === undefined ? fixedByExample(file.text, variables) : [];
+  const given = new Map([
+    ...(shell?.constants ?? fixed.map(({ name, value }) => [name, value] as const)),
+    ...variables,
+  ]);
   const guesses = new Guesses();
   let examples: ReadonlyMap<string, string> | undefined;
   const shown = (): ReadonlyMap<string, string> => {
@@ -117,7 +121,14 @@ export function readScript(file: Source, index: TableIndex, variables: Variables
   const settled = (): ReadScript => {
     for (let count = 1; ; count++) {
       guesses.revised = false;
-      const script = readOnce(shell?.source ?? file, shell, new Reading(new Tables(index, shown), guesses), given);
+      const reading = new Reading(new Tables(index, shown), guesses);
+      for (const { name, value, span } of fixed) {
+        reading.note(
+          `\${${name}} is fixed at ${value}, as the script's comments show. Give another value with --var.`,
+          span,
+        );
+      }
+      const script = readOnce(shell?.source ?? file, shell, reading, given);
       if (!guesses.revised || count === MAX_READINGS) return script;
     }
   };

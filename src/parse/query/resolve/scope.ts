@@ -27,6 +27,8 @@ export class Relation {
     readonly range: Range,
     readonly columns: readonly ColumnDefinition[],
     readonly owner: object,
+    /** The table's name as the script spells it, which differs if it holds a variable. */
+    readonly written: string = name,
   ) {
     this.byName = INDEXES.get(owner) ?? new Map(columns.map((each) => [plainName(each.name), each]));
     INDEXES.set(owner, this.byName);
@@ -71,7 +73,7 @@ export class Scope {
 
   /** Each relation of this name, the nearest first. */
   named(name: string): Relation[] {
-    const own = this.relations.filter((relation) => relation.name === name);
+    const own = this.relations.filter((relation) => relation.name === name || relation.written === name);
     return this.outer === undefined ? own : own.concat(this.outer.named(name));
   }
 
@@ -83,8 +85,10 @@ export class Scope {
       const match = relation.find(name);
       if (match === undefined) continue;
       if (owner !== undefined) {
-        const alias = this.aliases.get(name);
-        if (alias !== undefined) return alias;
+        // After GROUP BY only the keys are left to choose from.
+        const keys = this.inAggregate ? [] : this.groupKeys.filter((key) => key.kind === "column" && key.name === name);
+        const chosen = this.aliases.get(name) ?? (keys.length === 1 ? { ...(keys[0] as Expression) } : undefined);
+        if (chosen !== undefined) return chosen;
         const message = `Both ${owner.name} and ${relation.name} have a column ${name}. Write ${owner.name}.${name} or ${relation.name}.${name}.`;
         throw new ResolveError(message, span, "ambiguous-column");
       }

@@ -32,7 +32,8 @@ function everyValue(relation: Relation): Named[] {
 
 function starValues(star: Syntax & { kind: "star" }, scope: Scope): Named[] {
   const { of } = star;
-  const named = of && "text" in of ? scope.relations.filter((each) => each.name === plainName(of.text)) : [];
+  const named =
+    of && "text" in of ? scope.relations.filter((each) => [each.name, each.written].includes(plainName(of.text))) : [];
   if (of !== undefined && named.length === 0) {
     const value = resolveExpression(of, scope);
     if (value.type.kind === "struct") return value.type.fields.map(({ name }) => [name, field(value, name)]);

@@ -98,9 +98,8 @@ export function resolveSource(syntax: TableSyntax, scope: Scope): Source {
   const alias = freshAlias(name, scope);
   const source = sourceFor(relation, alias, "query" in syntax.relation);
   const owner = relation.kind === "scan" ? relation.table : relation;
-  const known =
-    syntax.alias === undefined && written !== undefined && !written.includes("{") ? plainName(written) : name;
-  scope.relations.push(new Relation(known, source.range, columnsOf(relation), owner));
+  const spelt = syntax.alias === undefined && written !== undefined ? plainName(written) : name;
+  scope.relations.push(new Relation(name, source.range, columnsOf(relation), owner, spelt));
   return scope.reading.at(source, syntax);
 }
 
