@@ -14,6 +14,9 @@ const LIBRARY =
   exists exportTo fn from job lit loadData mergeInto path pick raw rawStatement repair siteSettings t table text truncate udaf
   udf udtf update values when Infinity Map NaN`.split(/\s+/);
 
+/** These keep their names even beside a database of the same name. For any other it is the database that does. */
+const SPELT_OUT = ["t", "fn", "table"];
+
 /** Where the schema exports a table. */
 export interface SchemaPlace {
   readonly namespace: string;
@@ -38,8 +41,9 @@ export function imported(why: string): string {
 
 /** What the jobs of one file share. */
 export class FileContext {
-  readonly imports = new Set<string>();
-  readonly namespaces = new Set<string>();
+  /** What the file imports from typed-hql and from the schema, with the names that it uses for them. */
+  readonly imports = new Map<string, string>();
+  readonly namespaces = new Map<string, string>();
   /** Names that no callback's parameter may hide. */
   readonly taken: Set<string>;
   /** Tables that the script creates, declared above its jobs. */
@@ -49,9 +53,13 @@ export class FileContext {
     readonly script: ReadScript,
     readonly schema: ReadonlyMap<TableDefinition, SchemaPlace>,
     readonly comments: CommentSlots,
-    namespaces: Iterable<string>,
+    readonly databases: ReadonlySet<string>,
   ) {
-    this.taken = new Set([...LIBRARY, ...namespaces]);
+    this.taken = new Set(
+      [...LIBRARY, ...databases].flatMap((name) =>
+        databases.has(name) && LIBRARY.includes(name) ? [name, `${name}Hql`, `${name}Db`] : name,
+      ),
+    );
   }
 
   /** The name of a table that is not in the schema, which the file then declares. */
@@ -59,7 +67,7 @@ export class FileContext {
     const name = this.ownTables.get(table) ?? freeName(camelCase(`${table.name}_table`), this.taken, used);
     this.ownTables.set(table, name);
     this.taken.add(name);
-    this.imports.add("t").add("table");
+    this.imports.set("t", "t").set("table", "table");
     return name;
   }
 }
@@ -97,9 +105,11 @@ export class JobContext {
     return name;
   }
 
+  /** Imports a name from typed-hql, and gives what the file calls it. */
   use(name: string): string {
-    this.file.imports.add(name);
-    return name;
+    const local = this.file.databases.has(name) && !SPELT_OUT.includes(name) ? `${name}Hql` : name;
+    this.file.imports.set(name, local);
+    return local;
   }
 
   parameter(name: string): string {
@@ -144,11 +154,12 @@ export class JobContext {
     const { script, schema, namespaces } = this.file;
     const declared = script.declared(table);
     const place = schema.get(declared);
-    if (place !== undefined) namespaces.add(place.namespace);
+    if (place !== undefined)
+      namespaces.set(place.namespace, place.namespace + (SPELT_OUT.includes(place.namespace) ? "Db" : ""));
     const name =
       place === undefined
         ? this.file.ownTable(declared, new Set([...this.taken, ...this.queryNames]))
-        : member(place.namespace, place.name);
+        : member(namespaces.get(place.namespace) as string, place.name);
     if (place === undefined) this.taken.add(name);
     if (declared === table) return name;
     const { databaseParameter, database = "default" } = table;

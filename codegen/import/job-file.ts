@@ -11,8 +11,10 @@ import { statementsCode } from "./statements.js";
 
 const STYLE = { indentNumberOfSpaces: 2 };
 
-function importOf(names: Iterable<string>, moduleSpecifier: string): string[] {
-  const namedImports = [...names].sort((a, b) => a.localeCompare(b, "en"));
+function importOf(names: ReadonlyMap<string, string>, moduleSpecifier: string): string[] {
+  const namedImports = Array.from(names, ([name, local]) => ({ name, alias: local === name ? undefined : local })).sort(
+    (a, b) => a.name.localeCompare(b.name, "en"),
+  );
   if (namedImports.length === 0) return [];
   return [printStructure({ kind: StructureKind.ImportDeclaration, namedImports, moduleSpecifier }, STYLE)];
 }

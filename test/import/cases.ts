@@ -4,6 +4,8 @@ CREATE TABLE people (id INT, name STRING, city STRING, code STRING, pay DECIMAL(
 CREATE TABLE cities (city STRING, country STRING, low INT, high INT) STORED AS ORC;
 CREATE TABLE visits (id BIGINT, page STRING, seconds INT) PARTITIONED BY (dt STRING) STORED AS ORC;
 CREATE TABLE totals (label STRING, n INT) PARTITIONED BY (dt STRING) STORED AS ORC;
+CREATE TABLE raw.lines (line STRING);
+CREATE TABLE t.keys (k STRING);
 CREATE TABLE pages (page STRING, n BIGINT) STORED AS ORC;
 `;
 
@@ -43,9 +45,9 @@ export const VALUES = { day: "2031-03-01", least: "2" };
 
 /** Queries whose meaning an import could easily change. Those that sort give one order only. */
 export const QUERIES = {
-  conversions: `SELECT id, code = id AS same, code + 1 AS more, if(id > 1, id, 'none') AS mixed, born < '1995-01-01' AS old,
+  conversions: `SELECT id, code = id AS same, code + 1 AS plus_one, if(id > 1, id, 'none') AS mixed, born < '1995-01-01' AS is_old,
     size(tags) AS n, array_contains(tags, 'b') AS b, id IN (1, NULL) AS listed, - id * -2 % 3 AS sums, pay * 2 / 3 AS part,
-    CASE city WHEN 'Oslo' THEN 1 END AS oslo, home.zip, tags[0] AS first, name || '!' AS loud, NOT id BETWEEN 2 AND 3 AS edge,
+    CASE city WHEN 'Oslo' THEN 1 END AS oslo, home.zip, tags[0] AS first_tag, name || '!' AS loud, NOT id BETWEEN 2 AND 3 AS edge,
     (id, city) IN ((1, 'Oslo'), (3, 'Lima')) AS paired, born + INTERVAL '1' MONTH AS later, id IS NOT DISTINCT FROM 2 AS two
     FROM people`,
   commaJoin: `SELECT * FROM cities c, visits v, (SELECT id, city FROM people) p
@@ -53,7 +55,7 @@ export const QUERIES = {
   filterInWhere: `SELECT p.id, v.page FROM people p LEFT JOIN visits v ON p.id = v.id WHERE v.dt = '\${day}'`,
   filterInOn: `SELECT p.id, v.page FROM people p LEFT JOIN visits v ON p.id = v.id AND v.dt = date_sub('\${day}', 1)`,
   fullJoin: `SELECT p.id, v.page FROM people p FULL JOIN visits v ON p.id = v.id AND v.dt = '\${day}'`,
-  using: "SELECT city, country, id FROM people FULL JOIN cities USING (city)",
+  using: "SELECT c.country, p.id FROM people p FULL JOIN cities c USING (city)",
   rangeJoin: "SELECT p.id, c.city FROM people p LEFT JOIN cities c ON p.id BETWEEN c.low AND c.high",
   strictBound: `SELECT page FROM visits WHERE dt < '\${day}' OR (dt = '\${day}' AND id >= \${least})`,
   hiddenSortKey: "SELECT name FROM people ORDER BY id DESC LIMIT 3",
@@ -62,7 +64,7 @@ export const QUERIES = {
   groupingSets:
     "SELECT city, name, grouping__id AS level, count(*) AS n FROM people GROUP BY city, name GROUPING SETS ((city), ())",
   unionByPosition:
-    "SELECT id AS a, low AS b FROM people, cities WHERE id = low UNION ALL SELECT high AS b, 0.5 AS a FROM cities",
+    "SELECT id AS a, low AS b FROM people, cities WHERE id = low UNION ALL SELECT high AS b, 7L AS a FROM cities",
   correlated: `SELECT id FROM people p WHERE NOT EXISTS (SELECT * FROM cities WHERE city = p.city) OR pay > (SELECT avg(pay) FROM people)`,
   lateral: "SELECT id, at, tag FROM people LATERAL VIEW OUTER posexplode(tags) t AS at, tag",
   fromFirst:
@@ -104,6 +106,8 @@ export const SCRIPTS = {
   script: `ADD FILE runs.py; INSERT OVERWRITE TABLE totals PARTITION (dt) SELECT * FROM (
     SELECT TRANSFORM (id, name) USING 'python3 runs.py' AS label, n, dt FROM (SELECT id, name FROM people CLUSTER BY id) s) t;
     INSERT INTO totals PARTITION (dt = '\${year}-\${month}') SELECT name, \${year} FROM people;`,
+  mergedColumn: "SELECT *, upper(city) AS town FROM people FULL JOIN cities USING (city)",
+  databaseNames: "SELECT mystery(line) AS m, CAST(k AS INT) AS n FROM raw.lines JOIN t.keys ON line = k",
   generators: `SELECT pos, a FROM (SELECT 1) one LATERAL VIEW posexplode(array('x')) p LATERAL VIEW inline(array(named_struct('a', 1))) i
     WHERE val LIKE 'x' AND a + 1 > 0`,
   awkwardNames: `SELECT fn.id AS \`__proto__\`, t.city AS \`a b\`, r.id AS \`2020\`, '\${class}' AS c, "*/ \\u2028 \` $" AS odd

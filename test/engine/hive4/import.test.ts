@@ -8,7 +8,9 @@ import { importedFiles, read, tables } from "../../import/imported.js";
 import { testHive } from "../support/hive.js";
 
 const hive = await testHive();
-for (const table of tables) await hive.load(new TableBuilder(table) as never, ROWS[table.name]);
+for (const table of tables.filter(({ name }) => name in ROWS)) {
+  await hive.load(new TableBuilder(table) as never, ROWS[table.name]);
+}
 
 async function rowsOf(hql: string, settings = {}): Promise<string[]> {
   const { rows } = await hive.execute(hql, { settings });

@@ -2,7 +2,7 @@ import type { Path } from "../../../plan/commands.js";
 import { textOf } from "../../../plan/constants.js";
 import type { Expression } from "../../../plan/expression.js";
 import { exactDecimal, FALSE, literal, scalarLiteral, TRUE } from "../../../plan/literal.js";
-import { BIGINT, DOUBLE, FLOAT, SMALLINT, STRING, TINYINT, VOID } from "../../../schema/hive-type.js";
+import { BIGINT, DOUBLE, FLOAT, INT, SMALLINT, STRING, TINYINT, VOID } from "../../../schema/hive-type.js";
 import type { Span } from "../../source.js";
 import { variablesIn } from "../../variables.js";
 import { BREAK } from "../syntax.js";
@@ -16,6 +16,7 @@ export function keywordValue(word: string): Expression {
 }
 
 export function numberValue(text: string, span: Span): Expression {
+  if (/^\d{1,9}$/.test(text)) return literal(Number(text), INT);
   const [, digits = "", suffix] = /^(.*?)(BD|[LSYDF])?$/.exec(text.toUpperCase()) as RegExpExecArray;
   if (suffix === "D" || suffix === "F" || (suffix === undefined && digits.includes("E"))) {
     return literal(Number(digits), suffix === "F" ? FLOAT : DOUBLE);

@@ -69,7 +69,8 @@ export function reprojected(reading: Reading, query: Query, wanted: readonly Pro
     columns.every(({ name, expression }, i) => name === old[i]?.name && expression === old[i]?.expression)
   )
     return query;
-  const names = old.map((_, at) => wanted.find((each) => "at" in each && each.at === at)?.name);
+  const byPosition = new Map(wanted.map((each) => ["at" in each ? each.at : -1, each.name]));
+  const names = old.map((_, at) => byPosition.get(at));
   if (query.kind === "setOperation" && !onlyRenamed && names.every((name) => name !== undefined)) {
     return selectedFrom(reading, renamed(reading, query, names), wanted);
   }
