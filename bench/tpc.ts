@@ -47,7 +47,9 @@ type Step = Pick<ReturnType<typeof compile>["statements"][number], "hql" | "sett
 /** The rows of a script's queries. `undefined` if they are not known and the time is up. */
 async function outcome(hive: HiveClient, steps: readonly Step[], deadline: number): Promise<Outcome | undefined> {
   const key = createHash("sha1")
-    .update(JSON.stringify([hive.dialect, scale, steps]))
+    .update(
+      JSON.stringify([hive.dialect, scale, steps], (_, value) => (typeof value === "bigint" ? `${value}` : value)),
+    )
     .digest("hex");
   const file = join(work, "results", `${key}.json`);
   if (existsSync(file)) return JSON.parse(readFileSync(file, "utf8"));

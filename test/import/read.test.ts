@@ -108,7 +108,7 @@ describe("variables", () => {
       files.map((text) => withNamesFilled(new Source("ddl", text), new Map())),
       { keepRivals: true },
     ).tables;
-    expect(emitted("SELECT b FROM t", "hive4", schema)).toMatch(/FROM t$/);
+    expect(emitted("SELECT b FROM t", "hive4", schema)).toMatch(/FROM t AS t$/);
     expect(read("SELECT c FROM t", schema).unreadable).toHaveLength(1);
   });
 });
