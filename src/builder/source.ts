@@ -75,12 +75,24 @@ type Bound<T> = Constant<T> | readonly Constant<T>[] | Between<T>;
 
 type Bounds<P extends ColumnTypes> = { readonly [Key in keyof P]?: Bound<P[Key]["~type"]> };
 
-type Defined<Value> = Value extends string | number | Operand | readonly unknown[]
-  ? NonNullable<unknown>
-  : { readonly [End in keyof Value]-?: NonNullable<unknown> };
+type IsBound<Value, T> = [Value] extends [Constant<T> | readonly Constant<T>[]]
+  ? true
+  : [Value, Value[keyof Value]] extends [object, Constant<T>]
+    ? true
+    : false;
 
-/** Refuses a key that the table lacks, and a value or an end of a range that may be `undefined`. */
-type Exact<Spec, P> = { readonly [Key in keyof Spec]-?: Key extends keyof P ? Defined<Spec[Key] & {}> : never };
+type Faults<Spec, P extends ColumnTypes, Also = never> = Spec extends unknown
+  ? {
+      [Key in keyof Spec]-?: Key extends keyof P
+        ? true extends IsBound<Spec[Key], P[Key]["~type"]> | ([Spec[Key]] extends [Also] ? true : never)
+          ? never
+          : `partition-required: give ${Key & string} a value, a list or { from, to } of its type, and never undefined.`
+        : `${Key & string} is not one of the table's partition keys.`;
+    }[keyof Spec]
+  : never;
+
+/** `Spec` if it is sound, else what is wrong with it. An intersection here would cost ten times as much to check. */
+type Sound<Spec, Found> = [Found] extends [never] ? Spec : Found;
 
 type Alternative<Spec> = Spec extends readonly (infer Item)[] ? Item : Spec;
 
@@ -129,10 +141,9 @@ export interface TableSource<
    * Bounds partition keys, each by a value, a list or an inclusive range. A list of such objects means OR.
    * @example orders.partition({ dt: { from: day.minusDays(6), to: day } })
    */
-  partition<Spec extends Bounds<P> | readonly [] | readonly Bounds<P>[], U, Declared>(
+  partition<Spec extends Bounds<P> | readonly [] | readonly object[], U, Declared>(
     this: { readonly "~unbounded": U; readonly "~size": Declared },
-    bounds: Spec &
-      NoInfer<Spec extends readonly unknown[] ? { readonly [I in keyof Spec]: Exact<Spec[I], P> } : Exact<Spec, P>>,
+    bounds: Sound<Spec, Faults<Alternative<Spec>, P>>,
   ): TableSource<Alias, Row, P, SizeWithin<Declared, P, Spec>, Remaining<U, keyof Alternative<Spec>>, Name>;
   /**
    * Every partition from one day or hour to another, both included, across year, month, day and hour keys.
@@ -149,7 +160,7 @@ export interface TableSource<
    */
   latestPartition<Spec extends Newest<P>, U, Declared>(
     this: { readonly "~unbounded": U; readonly "~size": Declared },
-    bounds: Spec & NoInfer<Exact<Spec, P>>,
+    bounds: Sound<Spec, Faults<Spec, P, "latest">>,
   ): TableSource<
     Alias,
     Row,
