@@ -15,12 +15,14 @@ export default defineConfig({
   },
   test: {
     projects: [
+      { test: { name: "package", include: ["test/package/*.test.ts"], testTimeout: 300_000, hookTimeout: 300_000 } },
       {
         extends: true,
         test: {
           name: "unit",
           include: ["test/**/*.test.ts"],
-          exclude: ["test/engine/**", "test/browser/**", "**/fixtures/**"],
+          typecheck: { enabled: true, include: ["test/**/*.test-d.ts"], tsconfig: "test/tsconfig.json" },
+          exclude: ["test/engine/**", "test/package/**", "test/browser/**", "**/fixtures/**"],
           testTimeout: 180_000,
           hookTimeout: 180_000,
         },

@@ -17,7 +17,7 @@ export type { StreamingScript } from "./builder/commands/transform.js";
 export { appendByOverwrite, upsert } from "./builder/commands/upsert.js";
 export { values } from "./builder/commands/values.js";
 export { type Compiled, type CompileOptions, compile, type Lookup } from "./builder/compile.js";
-export { type Case, lit, raw, text, when } from "./builder/constructors.js";
+export { type Case, lit, rawExpression, text, when } from "./builder/constructors.js";
 export type { Aggregate, Expr, SortKey, TableFunction, WindowFunction, WindowSpec } from "./builder/expr.js";
 export { fn } from "./builder/fn.js";
 export { type FunctionDeclaration, type Udaf, type Udf, type Udtf, udaf, udf, udtf } from "./builder/fn-user.js";

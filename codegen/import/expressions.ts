@@ -270,7 +270,7 @@ function written(node: Expression, scope: Callback, aggregated: boolean): Chaine
       return on(first, scope, call(".assumeNotNull", stringText(node.waiver.reason)));
     case "raw": {
       const level = aggregated && !has(node, Trait.window) ? ['"aggregate"'] : [];
-      const tag = call(job.use("raw"), job.type(node.type), stringText(node.waiver.reason), ...level);
+      const tag = call(job.use("rawExpression"), job.type(node.type), stringText(node.waiver.reason), ...level);
       return start(
         template(
           tag,

@@ -11,7 +11,7 @@ import type { CommentSlots } from "./comments.js";
 /** Everything that a job may import from typed-hql. No variable takes one of these names. */
 const LIBRARY =
   `addPartition allColumns analyze createDatabase createTable createTableAs createView deleteFrom drop dropPartition
-  exists exportTo fn from job lit loadData mergeInto path pick raw rawStatement repair siteSettings t table text truncate udaf
+  exists exportTo fn from job lit loadData mergeInto path pick rawExpression rawStatement repair siteSettings t table text truncate udaf
   udf udtf update values when Infinity Map NaN`.split(/\s+/);
 
 /** These keep their names even beside a database of the same name. For any other it is the database that does. */

@@ -1,6 +1,6 @@
 // The expressions that do not start from a column.
 
-import { raw as rawNode } from "../plan/calls.js";
+import { raw } from "../plan/calls.js";
 import { isConstant, textOf } from "../plan/constants.js";
 import type { Expression } from "../plan/expression.js";
 import { inferredLiteral } from "../plan/literal.js";
@@ -145,10 +145,10 @@ export function when<C extends Condition, R extends Operand | Plain>(
  * HQL that the builder cannot say. What is interpolated is escaped, and review lists the reason.
  *
  * @example
- * raw(t.bigint, "our fork has bitmap_count")`bitmap_count(${u.visits})`;
- * raw(t.bigint, "our fork has bitmap_union", "aggregate")`bitmap_union(${u.visits})`;
+ * rawExpression(t.bigint, "our fork has bitmap_count")`bitmap_count(${u.visits})`;
+ * rawExpression(t.bigint, "our fork has bitmap_union", "aggregate")`bitmap_union(${u.visits})`;
  */
-export function raw<T, N, L extends "row" | "aggregate" = "row">(
+export function rawExpression<T, N, L extends "row" | "aggregate" = "row">(
   type: ColumnType<T, N>,
   reason: string,
   level?: L,
@@ -156,13 +156,14 @@ export function raw<T, N, L extends "row" | "aggregate" = "row">(
   parts: TemplateStringsArray,
   ...values: readonly (Operand<unknown, unknown, Level> | Plain)[]
 ) => NoInfer<Expr<T, N, L>> {
-  const result = { type: hiveTypeOf(type, "raw"), nullable: type.nullable, aggregate: level === "aggregate" };
+  const result = { type: hiveTypeOf(type, "rawExpression"), nullable: type.nullable, aggregate: level === "aggregate" };
   const allowed = waiver("raw", reason);
   return (parts, ...values) => {
-    if (!Array.isArray(parts?.raw)) throw new HqlError(`raw takes a template literal, but got ${showValue(parts)}.`);
+    if (!Array.isArray(parts?.raw))
+      throw new HqlError(`rawExpression takes a template literal, but got ${showValue(parts)}.`);
     checkFragment(parts);
     const args = values.map((each) => nodeOf(each));
-    return expr(rawNode(parts, args, result, allowed)) as never;
+    return expr(raw(parts, args, result, allowed)) as never;
   };
 }
 

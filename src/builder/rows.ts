@@ -79,9 +79,14 @@ export function checkOutputNames(columns: readonly ColumnDefinition[]): void {
   if (repeated !== undefined) throw new HqlError(`The output has ${repeated} twice. Hive ignores case: rename one.`);
 }
 
+/** `{ __proto__: o.id }` inherits from an expression without being one, and gets a message of its own. */
+function isExpression(value: object): boolean {
+  return value instanceof ExprBuilder && Object.hasOwn(value, "used");
+}
+
 /** The named expressions that a `select`, `groupBy` or `aggregate` callback gave, with any `allColumns` waiver. */
 export function outputsOf(result: unknown): { readonly columns: Output[]; readonly waiver: Waiver | undefined } {
-  if (typeof result !== "object" || result === null || Array.isArray(result) || result instanceof ExprBuilder) {
+  if (typeof result !== "object" || result === null || Array.isArray(result) || isExpression(result)) {
     throw new HqlError(`Give an object of named columns, as in ({ o }) => ({ id: o.id }), not ${showValue(result)}.`);
   }
   const table = (result as Marks)[WHOLE_ROW]?.table;

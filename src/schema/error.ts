@@ -1,3 +1,5 @@
+const BRAND: unique symbol = Symbol.for("typed-hql.error");
+
 /**
  * A query, schema or value that typed-hql refuses. `rule` is set when one of the named rules refused it.
  *
@@ -15,6 +17,13 @@ export class HqlError extends Error {
   constructor(message: string, options?: { readonly rule?: string; readonly cause?: unknown }) {
     super(options?.rule === undefined ? message : `${options.rule}: ${message}`, options);
     this.rule = options?.rule;
+    Object.defineProperty(this, BRAND, { value: true });
+  }
+
+  /** Each entry point and module format has its own copy of this class, and `instanceof` must see through that. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    // biome-ignore lint/complexity/noThisInStatic: a subclass must keep the ordinary test
+    return this === HqlError ? BRAND in Object(value) : Function.prototype[Symbol.hasInstance].call(this, value);
   }
 }
 

@@ -1,4 +1,4 @@
-import { allColumns, fn, from, job, pick, raw, t, table } from "typed-hql";
+import { allColumns, fn, from, job, pick, rawExpression, t, table } from "typed-hql";
 import { connect } from "typed-hql/client";
 import { describe, expect, test, vi } from "vitest";
 import { dialect, testHive } from "./support/hive.js";
@@ -204,7 +204,10 @@ describe("a slow write", async () => {
   const slow = from(ticks)
     .select(({ ticks }) => ({
       n: ticks.n,
-      slept: raw(t.string, "pauses")`reflect('java.lang.Thread', 'sleep', CAST(${ticks.n} * 0 + 100 AS bigint))`,
+      slept: rawExpression(
+        t.string,
+        "pauses",
+      )`reflect('java.lang.Thread', 'sleep', CAST(${ticks.n} * 0 + 100 AS bigint))`,
     }))
     .insertInto(out);
 
