@@ -146,8 +146,9 @@ export class ExprBuilder implements Tracked {
   in(list: unknown): ExprBuilder {
     const value = nodeOf(this);
     if (!Array.isArray(list)) return expr(subquery("in", withFreshRanges(queryOf(list)), value));
-    const items: Expression[] = [];
-    for (const item of list) items.push(nodeOf(item, value.type));
+    const { type } = value;
+    const items = new Array<Expression>(list.length);
+    for (let i = 0; i < list.length; i++) items[i] = nodeOf(list[i], type);
     return expr(make.inList(value, items));
   }
 

@@ -81,7 +81,7 @@ export class GroupedBuilder {
     const { input, keys, sets } = this;
     const keyRow = rowFrom(keys, (key) => key.expression);
     const given = runCallback(callback, input.scope, outputsOf, keyRow, keys.length > 0);
-    const columns = keys.concat(given.columns);
+    const columns = [...keys, ...given.columns];
     if (keys.some((key) => given.columns.some(({ name }) => name.length === key.name.length)))
       checkOutputNames(columns);
     const groupBy = keys.map((key) => key.expression);

@@ -57,9 +57,10 @@ export type Narrowed<Row, Names> = {
     : Row[Name];
 };
 
-export type NarrowedScope<S, Path extends ColumnPath> = {
-  readonly [Alias in keyof S]: Alias extends Path["~path"][0]
-    ? Narrowed<S[Alias], Extract<Path, ColumnPath<Alias>>["~path"][1]>
+/** A query's rows with some `[alias, column]` pairs known not to be NULL. */
+export type NarrowedScope<S, Pairs extends readonly unknown[]> = {
+  readonly [Alias in keyof S]: Alias extends Pairs[0]
+    ? Narrowed<S[Alias], Extract<Pairs, readonly [Alias, unknown]>[1]>
     : S[Alias];
 };
 

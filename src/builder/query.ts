@@ -78,7 +78,7 @@ export interface Query<out S, out Z extends Size = Size, out Only = string> {
   whereNotNull<Scope, Path extends ColumnPath>(
     this: { readonly "~scope": Scope },
     columns: (sources: ColumnPaths<Scope>) => OneOrMore<Path>,
-  ): Query<NarrowedScope<Scope, Path>, Z, Only>;
+  ): Query<NarrowedScope<Scope, Path["~path"]>, Z, Only>;
 
   /**
    * An inner join. A small table comes first, or joins through {@link mapJoin}.
@@ -306,7 +306,7 @@ export interface Branch<out S> {
   whereNotNull<Scope, Path extends ColumnPath>(
     this: { readonly "~scope": Scope },
     columns: (sources: ColumnPaths<Scope>) => OneOrMore<Path>,
-  ): Branch<NarrowedScope<Scope, Path>>;
+  ): Branch<NarrowedScope<Scope, Path["~path"]>>;
   /** @example q.select(({ e }) => pick(e, "event_id", "url")) */
   select<O extends Outputs<RuleMessage<"no-select-star">, "row" | "window">>(
     columns: (sources: S) => O,

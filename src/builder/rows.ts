@@ -96,8 +96,10 @@ export function outputsOf(result: unknown): { readonly columns: Output[]; readon
   for (const name of ownNames(result, "A selection")) {
     const value = (result as Record<string, unknown>)[name];
     if (value === undefined) throw new HqlError(`The output ${name} is undefined. Check the spelling of its column.`);
-    columns.push(output(name, nodeOf(value)));
-    plain &&= LOWER_CASE_NAME.test(name);
+    const node = nodeOf(value);
+    columns.push(output(name, node));
+    // A column's own name is known to be sound, so only its case can clash.
+    plain &&= node.kind === "column" && node.name === name ? name === name.toLowerCase() : LOWER_CASE_NAME.test(name);
   }
   if (!plain) checkOutputNames(columns);
   return { columns, waiver: (result as Marks)[ALL_COLUMNS] };

@@ -63,6 +63,10 @@ function hasWindowOrVolatile({ columns }: Select): boolean {
   return columns.some(({ expression }) => has(expression, Trait.window | Trait.volatile));
 }
 
+function selected(clauses: SelectClauses): SelectBuilder {
+  return new SelectBuilder(traced(select(clauses)));
+}
+
 function ownRow(query: Select): object {
   return rowFrom(query.columns, (each) => each.expression);
 }
@@ -88,10 +92,6 @@ export class SelectBuilder extends Runnable {
     return node.kind === "select" && takes(node) ? node : wrap(this.query);
   }
 
-  private static with(query: Select, clauses: Partial<SelectClauses>): SelectBuilder {
-    return new SelectBuilder(traced(select({ ...query, ...clauses })));
-  }
-
   private outputRow(): object {
     return rowFrom(this.node.columns, outputReference);
   }
@@ -112,9 +112,9 @@ export class SelectBuilder extends Runnable {
     const copies = given.every(({ expression }) => expression.kind === "column");
     const query = this.open((each) => copies && !each.distinct && !hasTail(each) && !hasWindowOrVolatile(each));
     const columns = given.map((each) => ({ ...each, expression: overSources(each.expression, row, query.columns) }));
-    const selected = select({ ...query, columns });
-    enforce(checkOutputs(selected));
-    return new SelectBuilder(traced(selected));
+    const result = select({ ...query, columns });
+    enforce(checkOutputs(result));
+    return new SelectBuilder(traced(result));
   }
 
   having(callback: unknown): SelectBuilder {
@@ -124,8 +124,8 @@ export class SelectBuilder extends Runnable {
     // The output row is what a window or a volatile function gave, so those cannot be computed again in the filter.
     const query = this.open((each) => !hasTail(each) && !hasWindowOrVolatile(each));
     const filter = overSources(predicate, row, query.columns);
-    if (query.groupBy === undefined) return SelectBuilder.with(query, { where: both(query.where, filter) });
-    return SelectBuilder.with(query, { having: both(query.having, filter) });
+    if (query.groupBy === undefined) return selected({ ...query, where: both(query.where, filter) });
+    return selected({ ...query, having: both(query.having, filter) });
   }
 
   distinct(): SelectBuilder {
@@ -135,7 +135,7 @@ export class SelectBuilder extends Runnable {
         each.groupBy === undefined &&
         !each.columns.some(({ expression }) => has(expression, Trait.window)),
     );
-    return SelectBuilder.with(query, { distinct: true });
+    return selected({ ...query, distinct: true });
   }
 
   private ranked(filter: (row: object) => Expression): SelectBuilder {
@@ -154,10 +154,7 @@ export class SelectBuilder extends Runnable {
 
   orderBy(callback: unknown): SelectBuilder {
     const orderBy = runCallback(callback, this.outputRow(), sortKeysOf);
-    return SelectBuilder.with(
-      this.open((each) => !hasTail(each)),
-      { orderBy },
-    );
+    return selected({ ...this.open((each) => !hasTail(each)), orderBy });
   }
 
   private spread(
@@ -166,7 +163,7 @@ export class SelectBuilder extends Runnable {
   ): SelectBuilder {
     const keys = runCallback(callback, this.outputRow(), sortKeysOf);
     const query = this.open((each) => each.orderBy.length === 0 && each.limit === undefined);
-    return SelectBuilder.with(query, clauses(keys, query));
+    return selected({ ...query, ...clauses(keys, query) });
   }
 
   distributeBy(callback: unknown): SelectBuilder {
@@ -188,12 +185,12 @@ export class SelectBuilder extends Runnable {
       throw new HqlError(`A limit must be a whole number from 0 to 2147483647, but is ${showValue(count)}.`);
     }
     const query = this.open(() => true);
-    return SelectBuilder.with(query, { limit: Math.min(count, query.limit ?? count) });
+    return selected({ ...query, limit: Math.min(count, query.limit ?? count) });
   }
 
   unlimited(reason: string): SelectBuilder {
     const query = this.open(() => true);
-    return SelectBuilder.with(query, { waivers: [...query.waivers, waiver("order-by-needs-limit", reason)] });
+    return selected({ ...query, waivers: [...query.waivers, waiver("order-by-needs-limit", reason)] });
   }
 
   scalar(): ExprBuilder {

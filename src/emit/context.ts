@@ -31,6 +31,8 @@ export interface Visible {
   readonly relation?: Relation;
   /** As printed. It differs from the range's own where that would hide an outer one. */
   readonly alias: string;
+  /** The alias and its dot. */
+  readonly prefix: string;
   /** The columns read so far, kept if the source gets a subquery of its own. */
   readonly read: Set<string> | undefined;
   readonly next: Visible | undefined;

@@ -17,7 +17,7 @@ function printColumn({ range, name }: Column, context: Context): string {
   for (let each = context.visible; each !== undefined; each = each.next) {
     if (each.range !== range) continue;
     each.read?.add(name);
-    return `${each.alias}.${quote(name)}`;
+    return each.prefix + quote(name);
   }
   throw new HqlError(
     `${range.alias}.${name} belongs to another query, or to a source that this clause cannot see. ` +

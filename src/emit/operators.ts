@@ -16,6 +16,17 @@ function printCompared(node: Expression, other: Expression, context: Context, pr
   return node.type.kind === "bigint" && isFloating(other.type) ? `CAST(${text} AS double)` : text;
 }
 
+/** The list of an IN, which is often thousands of ids. Those are joined as numbers, with no text made for each. */
+function printItems(args: readonly Expression[], context: Context, print: Print): string {
+  const items = new Array<unknown>(args.length - 1);
+  for (let i = 1; i < args.length; i++) {
+    const item = args[i] as Expression;
+    const id = item.kind === "literal" && item.type.kind === "int" && (item.value as number) > 0;
+    items[i - 1] = id ? item.value : printCompared(item, args[0] as Expression, context, print);
+  }
+  return items.join(", ");
+}
+
 function printJoined(
   nodes: readonly Expression[],
   separator: string,
@@ -107,11 +118,8 @@ export function printOperation(node: Operation, context: Context, print: Print):
       return `${print(a, Binding.atom, context)} IS NOT NULL`;
     case "between":
       return `${printCompared(a, b, context, print)} BETWEEN ${printCompared(b, a, context, print)} AND ${printCompared(args[2] as Expression, a, context, print)}`;
-    case "in": {
-      let list = printCompared(b, a, context, print);
-      for (let i = 2; i < args.length; i++) list += `, ${printCompared(args[i] as Expression, a, context, print)}`;
-      return `${printCompared(a, b, context, print)} IN (${list})`;
-    }
+    case "in":
+      return `${printCompared(a, b, context, print)} IN (${printItems(args, context, print)})`;
     case "like":
     case "rlike":
       return printMatch(node, context, print);

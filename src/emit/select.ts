@@ -29,7 +29,14 @@ export function reveal(range: Range, tracked: boolean, context: Context, relatio
     if (each.alias.length !== alias.length || each.alias.toLowerCase() !== alias.toLowerCase()) each = each.next;
     else [alias, each] = [quote(`${range.alias}_${n++}`), context.visible];
   }
-  context.visible = { range, relation, alias, read: tracked ? new Set() : undefined, next: context.visible };
+  context.visible = {
+    range,
+    relation,
+    alias,
+    prefix: `${alias}.`,
+    read: tracked ? new Set() : undefined,
+    next: context.visible,
+  };
   return context.visible;
 }
 
@@ -88,13 +95,15 @@ export function printClauses(
   const { columns, groupBy, groupingSets, having, orderBy, distributeBy, sortBy, limit } = query;
   const separator = columns.length === 1 ? " " : `${line}  `;
   let list = "";
+  let before = separator;
   for (const { name, expression } of columns) {
-    list += `${list === "" ? "" : ","}${separator}${printExpression(expression, context)} AS ${quote(name)}`;
+    list += `${before}${printExpression(expression, context)} AS ${quote(name)}`;
+    if (before === separator) before = `,${separator}`;
   }
   let rest = where === undefined ? "" : `${line}WHERE ${printCondition(where, context)}`;
   if (groupBy !== undefined && groupBy.length > 0) {
     const keys = groupBy.map((key) => printGroupKey(key, context));
-    rest += `${line}GROUP BY ${keys.length === 1 ? keys[0] : keys.join(", ")}`;
+    rest += `${line}GROUP BY ${keys.reduce((text, key) => `${text}, ${key}`)}`;
     if (groupingSets !== undefined) {
       rest += `${line}GROUPING SETS (${groupingSets.map((set) => `(${set.map((i) => keys[i]).join(", ")})`).join(", ")})`;
     }

@@ -85,14 +85,14 @@ export function printRelation({ relation, range }: Source, alias: string, contex
 export function printFilteredSource(
   source: Source,
   filter: Expression | undefined,
-  { alias, read }: Visible,
+  { alias, prefix, read }: Visible,
   context: Context,
 ): string {
   const { visible, line: outer } = context;
   const line = `${outer}  `;
   let list = "";
-  for (const name of read ?? []) list += `${list === "" ? "" : ", "}${alias}.${quote(name)}`;
-  context.visible = { range: source.range, relation: source.relation, alias, read: undefined, next: undefined };
+  for (const name of read ?? []) list += `${list === "" ? "" : ", "}${prefix}${quote(name)}`;
+  context.visible = { range: source.range, relation: source.relation, alias, prefix, read: undefined, next: undefined };
   context.line = line;
   const where = filter === undefined ? "" : `${line}WHERE ${printCondition(filter, context)}`;
   const text = `(${line}SELECT ${list || "true AS present"}${line}FROM ${printRelation(source, alias, context)}${where}${outer}) AS ${alias}`;

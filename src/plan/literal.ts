@@ -146,9 +146,9 @@ export function inferredLiteral(value: unknown): Literal {
 /** A literal to stand beside an expression of this type. It may be wider: an int can be compared with 2.5. */
 export function literalBeside(value: unknown, type: HiveType): Literal {
   if (calendarOf(type) !== undefined || value === null) return scalarLiteral(value, type);
+  if (isInt(value) && isInteger(type)) return literal(value + 0, INT);
   if (isText(type)) return scalarLiteral(value, STRING);
   if (isInteger(type) && typeof value !== "string") {
-    if (isInt(value)) return literal(value + 0, INT);
     if (typeof value === "number" && !Number.isInteger(value)) {
       const exact = exactDecimal(value);
       return exact === undefined ? literal(value, DOUBLE) : literal(exact.text, exact.type);

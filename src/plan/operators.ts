@@ -24,6 +24,7 @@ import {
   type CalendarOperation,
   type CalendarStep,
   type Comparison,
+  deeper,
   depthOver,
   type Expression,
   type Field,
@@ -42,12 +43,29 @@ export function operation(
   operator: Operator,
   args: readonly Expression[],
   type: HiveType,
-  nullable: boolean = anyNullable(args),
+  nullable?: boolean,
 ): Operation {
   // Whole-number arithmetic on parameters is folded, so that it can bound a partition.
   const foldable = (operator === "+" || operator === "-" || operator === "*") && isInteger(type);
-  const traits = traitsOf(args) | (foldable ? 0 : Trait.computed) | (operator === "startsWith" ? Trait.prefixTest : 0);
-  return { kind: "operation", type, nullable, traits, depth: depthOver(args), args, operator };
+  let traits = (foldable ? 0 : Trait.computed) | (operator === "startsWith" ? Trait.prefixTest : 0);
+  // One pass and not three, since most nodes are made here and an IN list is long.
+  let depth = 0;
+  let anyNull = false;
+  for (let i = 0; i < args.length; i++) {
+    const arg = args[i] as Expression;
+    traits |= arg.traits;
+    anyNull ||= arg.nullable;
+    depth = Math.max(depth, arg.depth);
+  }
+  return {
+    kind: "operation",
+    type,
+    nullable: nullable ?? anyNull,
+    traits,
+    depth: deeper(depth, "An expression"),
+    args,
+    operator,
+  };
 }
 
 /** Names an operand in an error message. */
@@ -99,12 +117,14 @@ export function between(value: Expression, low: Expression, high: Expression): O
 /** An empty list matches nothing. */
 export function inList(value: Expression, list: readonly Expression[]): Expression {
   if (list.length === 0) return FALSE;
-  const args = [value];
+  const isDay = calendarOf(value.type) !== undefined;
+  let checked: HiveType | undefined;
   for (const item of list) {
-    expectComparable(value, item);
-    args.push(item);
+    // In a long list nearly every item has the type of the one before, and only a day's format needs its value.
+    if (isDay || item.type !== checked || item.nullable) expectComparable(value, item);
+    checked = item.type;
   }
-  return operation("in", args, BOOLEAN);
+  return operation("in", [value].concat(list), BOOLEAN);
 }
 
 function junction(operator: "and" | "or", terms: readonly Expression[]): Expression {

@@ -3,23 +3,25 @@
 
 const RECORDER: unique symbol = Symbol.for("typed-hql.origins");
 
-const host = globalThis as { [RECORDER]?: WeakMap<object, Error> };
+const host = globalThis as { [RECORDER]?: { origins: WeakMap<object, Error> | undefined } };
+host[RECORDER] ??= { origins: undefined };
+const recorder = host[RECORDER];
 
 /** Notes who made a node, if anyone is asking. */
 export function traced<Node extends object>(node: Node): Node {
-  host[RECORDER]?.set(node, new Error());
+  recorder.origins?.set(node, new Error());
   return node;
 }
 
 /** From now on, maps each traced node to an error whose stack holds the call that made it. */
 export function recordOrigins(): WeakMap<object, Error> {
-  host[RECORDER] ??= new WeakMap();
-  return host[RECORDER];
+  recorder.origins ??= new WeakMap();
+  return recorder.origins;
 }
 
 /** Gives a changed copy of a node the origin of the node itself. */
 export function inherit<Node extends object>(original: object, copy: Node): Node {
-  const origin = host[RECORDER]?.get(original);
-  if (origin !== undefined) host[RECORDER]?.set(copy, origin);
+  const origin = recorder.origins?.get(original);
+  if (origin !== undefined) recorder.origins?.set(copy, origin);
   return copy;
 }

@@ -148,14 +148,13 @@ export function expressionsOf(query: Select): Expression[] {
 }
 
 export function mapSources(query: Select, change: (source: Source) => Source): Select {
-  return withClauses(query, {
-    from: query.from && change(query.from),
-    steps: mapList(query.steps, (step) => {
-      if (step.kind === "lateral" || step.kind === "filter") return step;
-      const source = change(step.source);
-      return source === step.source ? step : { ...step, source };
-    }),
+  const from = query.from && change(query.from);
+  const steps = mapList(query.steps, (step) => {
+    if (step.kind === "lateral" || step.kind === "filter") return step;
+    const source = change(step.source);
+    return source === step.source ? step : { ...step, source };
   });
+  return from === query.from && steps === query.steps ? query : select({ ...query, from, steps });
 }
 
 /** Changes the queries directly inside this one: derived tables, branches and subqueries. */

@@ -26,7 +26,8 @@ function filterOf({ from, where }: Select, context: Context): Expression | undef
 /** UPDATE and DELETE take no alias, so columns go by the table's own name. */
 function printWhere({ table, rows }: Update | Delete, context: Context): string {
   const { range } = rows.from as Source;
-  context.visible = { range, alias: quote(table.name), read: undefined, next: undefined };
+  const alias = quote(table.name);
+  context.visible = { range, alias, prefix: `${alias}.`, read: undefined, next: undefined };
   const filter = filterOf(rows, context);
   return filter === undefined ? "" : `\nWHERE ${printCondition(filter, context)}`;
 }
