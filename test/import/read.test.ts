@@ -124,13 +124,23 @@ it("reads the HQL of a shell script, on its own lines", () => {
   expect(script.unreadable.map(({ span }) => script.source.position(span.start))).toEqual([{ line: 10, column: 8 }]);
 });
 
+it("follows the shell's quoting, and takes a command's output for a parameter", () => {
+  const script = read(
+    `hive -e "SELECT repeat("7", id) FROM people WHERE name = '$(date -d '-1 day' +%F)'"`,
+    tables,
+    "job.sh",
+  );
+  expect(script.unreadable).toEqual([]);
+  expect(script.parameters.map(({ name }) => name)).toEqual(["output_of_date_d_minus_1_day_F"]);
+});
+
 describe("views and CREATE TABLE AS in DDL", () => {
   const typed = (text: string) => readDdl([new Source("ddl", text + DDL)], { describeQuery });
 
   it("get their columns from their queries, even before the tables are defined", () => {
     const { tables: all, diagnostics } = typed(`
       CREATE VIEW pay (town, total) AS SELECT city, sum(pay) FROM people GROUP BY city;
-      CREATE TABLE top AS SELECT p.*, total / 2 AS half, NULL AS note FROM pay p;`);
+      CREATE TABLE top WITH w AS (SELECT 1) SELECT p.*, total / 2 AS half, NULL AS note FROM pay p;`);
     const columns = (name: string) =>
       all.find((table) => table.name === name)?.columns.map(({ name, type }) => `${name} ${describeType(type)}`);
     expect(diagnostics).toEqual([]);

@@ -98,14 +98,20 @@ class DdlParser extends AlterRules {
     const list: ColumnList = this.OPTION3(() => this.SUBRULE(this.columnList)) ?? { columns: [], constraints: [] };
     const clauses: Clauses = {};
     let like: TableName | undefined;
-    this.MANY(() =>
-      this.OR([
-        { ALT: () => (like = this.after([K.LIKE], () => this.SUBRULE1(this.tableName))) },
-        { GATE: () => view, ALT: () => this.SUBRULE(this.viewOption) },
-        { ALT: () => Object.assign(clauses, this.SUBRULE(this.clause, { ARGS: [list.constraints] })) },
-      ]),
-    );
-    const tokens: IToken[] | undefined = this.OPTION4(() => this.after([K.AS], () => this.rest()));
+    // Spark lets the AS before a query go.
+    const atQuery = (): boolean =>
+      list.columns.length === 0 && (this.ahead(K.SELECT) || this.ahead(K.WITH, T.AnyName, K.AS));
+    this.MANY({
+      GATE: () => !atQuery(),
+      DEF: () =>
+        this.OR([
+          { ALT: () => (like = this.after([K.LIKE], () => this.SUBRULE1(this.tableName))) },
+          { GATE: () => view, ALT: () => this.SUBRULE(this.viewOption) },
+          { ALT: () => Object.assign(clauses, this.SUBRULE(this.clause, { ARGS: [list.constraints] })) },
+        ]),
+    });
+    const tokens: IToken[] | undefined =
+      this.RECORDING_PHASE || !atQuery() ? this.OPTION4(() => this.after([K.AS], () => this.rest())) : this.rest();
     return this.ACTION(() => {
       if (tokens?.length === 0) throw new ParseError("A query must follow AS.", table);
       if (words.has(K.TRANSACTIONAL)) clauses.properties = new Map(clauses.properties).set("transactional", "true");

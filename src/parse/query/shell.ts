@@ -12,7 +12,7 @@ export interface ShellScript {
 }
 
 const PIECE =
-  /(?<=^|\s)#[^\n]*|\\[\s\S]|'[^']*'|(?:\b(\w+)=)?"((?:[^"\\]|\\[\s\S])*)"|<<-?[ \t]*(['"]?)(\w+)\3[^\n]*\n([\s\S]*?)\n[ \t]*\4\b/g;
+  /(?<=^|\s)#[^\n]*|\\[\s\S]|'[^']*'|(?:\b(\w+)=)?"((?:[^"\\]|\\[\s\S]|"[\w,.%${}-]*")*)"|<<-?[ \t]*(['"]?)(\w+)\3[^\n]*\n([\s\S]*?)\n[ \t]*\4\b/g;
 const STARTS_AS_HQL =
   /^(?:\s|--[^\n]*\n)*(?:(?:insert\s+(?:into|overwrite)|with\s+\w+\s+as|select\s[\s\S]*?\bfrom|from\s[\s\S]*?\binsert|load\s+data|msck\s+repair|delete\s+from|merge\s+into|add\s+jar|(?:create|drop|alter|truncate|analyze)\s+(?:\w+\s+)?(?:table|view|function))\b|use\s+\S+\s*;|set\s+[\w.:]+\s*=)/i;
 const ASSIGNMENT = /^([ \t]*)(?:export[ \t]+)?(\w+)=(?:(["']?)([\w./:-]+)\3[ \t]*;?[ \t]*(?:#.*)?$)?/gm;
@@ -21,12 +21,17 @@ export function isShellScript({ file, text }: Source): boolean {
   return /\.(?:ba)?sh$/i.test(file) || /^#!.*\b(?:ba|z|k)?sh\b/.test(text);
 }
 
-/** What the shell passes on, with `$name` written as Hive's `${name}`. */
-function expanded(text: string): string {
-  return text.replace(
-    /\\([\\"$`])|\$([A-Za-z_]\w*|\d)/g,
-    (_, escaped?: string, name?: string) => escaped ?? `\${${name}}`,
-  );
+const EXPANSION = /\\([\\"$`])|\$([A-Za-z_]\w*|\d)|\$\(([^()\n]*)\)|`([^`\n]*)`|"/g;
+
+/** What the shell passes on, with `$name` as Hive's `${name}` and a command's output as a variable named after it. */
+function expanded(text: string, isQuoted: boolean): string {
+  return text.replace(EXPANSION, (whole, escaped?: string, name?: string, command?: string, ticked?: string) => {
+    if (whole === '"') return isQuoted ? "" : whole;
+    return (
+      escaped ??
+      `\${${name ?? `output_of_${(command ?? ticked ?? "").replace(/-(?=\d)/g, "minus_").replace(/\W+/g, "_")}`}}`
+    );
+  });
 }
 
 function constantsOf(code: string): Map<string, string> {
@@ -50,7 +55,7 @@ export function readShell({ file, text: script }: Source): ShellScript {
     const start = match.index + (quoted === undefined ? whole.indexOf("\n") + 1 : whole.indexOf('"') + 1);
     code += script.slice(done, start);
     text += script.slice(done, start).replace(/[^\n]/g, " ");
-    const hql = verbatim ? body : expanded(body);
+    const hql = verbatim ? body : expanded(body, quoted !== undefined);
     // The quote that ends the string ends its last statement.
     const end = /--[^\n]*$/.test(hql.slice(hql.lastIndexOf("\n") + 1)) ? "\n;" : ";";
     sections.push({ name, start: text.length, end: text.length + hql.length });

@@ -5,7 +5,7 @@ import type { Guesses } from "./guesses.js";
 /** `env:run.day` gives `run_day`. */
 export function parameterName(variable: string): string {
   const name = variable
-    .replace(/^\w+:/, "")
+    .replace(/^(?:given:)?(?:env:|system:)?/, "")
     .replace(/\W+/g, "_")
     .replace(/^_+|_+$/g, "");
   return /^[a-z]/i.test(name) ? name : name === "" ? "value" : `value_${name}`;

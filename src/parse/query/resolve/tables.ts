@@ -105,6 +105,11 @@ export class Tables {
     if (found !== undefined) return found;
     const [use] = variablesIn(written.name);
     const name = qualifiedName({ database: written.database ?? this.database, name: written.name });
+    const example = this.examples().get(wholeVariable(written.name) ?? "");
+    if (example !== undefined) {
+      const message = `The script's comments give ${example} for ${name}, and the schema has no such table. Add its DDL, or name another with --var ${use?.name}=….`;
+      throw new ResolveError(message, written);
+    }
     const others = this.index.named?.(written.name).map(qualifiedName) ?? [];
     const near =
       others.length > 0
