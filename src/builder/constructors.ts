@@ -10,6 +10,7 @@ import { type ColumnType, hiveTypeOf } from "../schema/column-type.js";
 import { HqlError, showValue } from "../schema/error.js";
 import { isInteger, isText } from "../schema/hive-type.js";
 import type { InputOf, IntCalendarTag, IntegerTag, TextTag } from "../schema/type-tags.js";
+import { nodesAlike } from "./alternatives.js";
 import type { Expr } from "./expr.js";
 import { ExprBuilder, expr, nodeOf, predicateOf } from "./expr-builder.js";
 import type { Comparand, Expected, Level, LevelOf, NullOf, Operand, Plain, TypeOf } from "./operand.js";
@@ -96,8 +97,7 @@ function caseNode(last: Branch, otherwise?: { readonly result: unknown }): Expre
   for (let each: Branch | undefined = last; each !== undefined; each = each.before) branches.push(each);
   branches.reverse();
   const results = [...branches, ...(otherwise ? [otherwise] : [])].map((each) => each.result);
-  const typed = results.find((each) => each instanceof ExprBuilder)?.node.type;
-  const nodes = results.map((each) => nodeOf(each, typeof each === "string" ? typed : undefined));
+  const nodes = nodesAlike(results);
   return caseWhen(
     branches.map(({ condition }, i) => [condition, nodes[i] as Expression]),
     nodes[branches.length],

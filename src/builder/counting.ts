@@ -18,6 +18,8 @@ type Digits<Text, Made extends number[] = []> = Text extends `${infer D extends 
   ? Digits<Rest, [...Made, D]>
   : Made;
 
+export type DigitCount<Text> = Digits<Text>["length"];
+
 type DigitsAtMost<A, B> = [A, B] extends [
   [infer X extends number, ...infer RestA],
   [infer Y extends number, ...infer RestB],

@@ -13,7 +13,7 @@ import type {
   TextTag,
 } from "../schema/type-tags.js";
 import type { Comparand, Expected, Level, LevelOf, Nullability, NullOf, Operand, Refused } from "./operand.js";
-import type { ArithmeticType, CastFailure, Overflow, TagOfValue } from "./result-types.js";
+import type { ArithmeticType, CastFailure, DecimalOfValue, Overflow, TagOfValue } from "./result-types.js";
 
 type Mismatch = RuleMessage<"type-mismatch">;
 
@@ -27,7 +27,7 @@ type Addend<T> = T extends NumberTag
 type AddendType<T, R> = R extends Operand
   ? R["~type"]
   : T extends DecimalTag
-    ? DecimalTag
+    ? DecimalOfValue<R>
     : T extends "float" | "double"
       ? T
       : number extends R

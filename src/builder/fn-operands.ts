@@ -19,7 +19,7 @@ import type { Operand } from "./operand.js";
 /** An operand whose nullability and level a signature infers. The first type argument is for the error message. */
 export interface Argument<_Rule, out T, out N, out L> extends Operand<T, N, L> {}
 
-export type Of<T, N, L> = Argument<RuleMessage<"type-mismatch">, T, N, L>;
+export type Mismatch = RuleMessage<"type-mismatch">;
 
 export type MomentTag = TextTag | CalendarTag | "date" | "timestamp";
 export type ValueTag = Exclude<ScalarTag, IntervalTag>;
@@ -31,27 +31,29 @@ type UrlPart = "HOST" | "PATH" | "QUERY" | "REF" | "PROTOCOL" | "AUTHORITY" | "F
 
 /** Each kind of parameter as a labelled tuple. `M` collects the types of the dates, which may be text to parse. */
 export interface Slots<M, N, L> {
-  any: [value: Of<unknown, N, L> | string | number | bigint | boolean];
-  scalar: [value: Of<ValueTag, N, L> | string | number | bigint | boolean];
-  boolean: [condition: Of<"boolean", N, L>];
-  int: [n: Of<IntTag, N, L> | number];
-  integer: [n: Of<IntegerTag, N, L> | number | bigint];
-  wideNumber: [x: Of<NumberTag, N, L> | number | bigint];
-  number: [x: Of<NumberTag, N, L> | number | bigint];
-  double: [x: Of<NumberTag, N, L> | number];
-  text: [text: Of<TextTag, N, L> | string];
-  printable: [value: Of<PrintableTag, N, L> | string | number | bigint];
-  piece: [piece: Of<PrintableTag | ArrayOf<"string">, N, L> | string];
-  binary: [bytes: Of<"binary", N, L> | Uint8Array];
-  bytes: [value: Of<TextTag | "binary", N, L> | string | Uint8Array];
-  bytesOrInteger: [value: Of<TextTag | "binary" | IntegerTag, N, L> | string | number | bigint | Uint8Array];
-  day: [day: Of<M, N, L> | string];
-  time: [time: Of<M, N, L> | string];
-  dayOrTime: [time: Of<M, N, L> | string];
-  parsed: [time: Of<M, N, L>];
-  array: [array: Of<ArrayOf<unknown>, N, L>];
-  map: [map: Of<MapOf<unknown, unknown>, N, L>];
-  collection: [collection: Of<ArrayOf<unknown> | MapOf<unknown, unknown>, N, L>];
+  any: [value: Argument<Mismatch, unknown, N, L> | string | number | bigint | boolean];
+  scalar: [value: Argument<Mismatch, ValueTag, N, L> | string | number | bigint | boolean];
+  boolean: [condition: Argument<Mismatch, "boolean", N, L>];
+  int: [n: Argument<Mismatch, IntTag, N, L> | number];
+  integer: [n: Argument<Mismatch, IntegerTag, N, L> | number | bigint];
+  wideNumber: [x: Argument<Mismatch, NumberTag, N, L> | number | bigint];
+  number: [x: Argument<Mismatch, NumberTag, N, L> | number | bigint];
+  double: [x: Argument<Mismatch, NumberTag, N, L> | number];
+  text: [text: Argument<Mismatch, TextTag, N, L> | string];
+  printable: [value: Argument<Mismatch, PrintableTag, N, L> | string | number | bigint];
+  piece: [piece: Argument<Mismatch, PrintableTag | ArrayOf<"string">, N, L> | string];
+  binary: [bytes: Argument<Mismatch, "binary", N, L> | Uint8Array];
+  bytes: [value: Argument<Mismatch, TextTag | "binary", N, L> | string | Uint8Array];
+  bytesOrInteger: [
+    value: Argument<Mismatch, TextTag | "binary" | IntegerTag, N, L> | string | number | bigint | Uint8Array,
+  ];
+  day: [day: Argument<Mismatch, M, N, L> | string];
+  time: [time: Argument<Mismatch, M, N, L> | string];
+  dayOrTime: [time: Argument<Mismatch, M, N, L> | string];
+  parsed: [time: Argument<Mismatch, M, N, L>];
+  array: [array: Argument<Mismatch, ArrayOf<unknown>, N, L>];
+  map: [map: Argument<Mismatch, MapOf<unknown, unknown>, N, L>];
+  collection: [collection: Argument<Mismatch, ArrayOf<unknown> | MapOf<unknown, unknown>, N, L>];
   constant: [constant: Operand<"string", never, never> | string];
   nonEmpty: [text: string];
   pattern: [pattern: string];

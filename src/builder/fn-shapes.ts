@@ -5,12 +5,10 @@ import type { ArrayOf, DecimalTag, IntegerTag, MapOf, NumberTag, StructOf, TextT
 import type { Joined, Result } from "./constructors.js";
 import type { AtMost, Min, Minus, Plus } from "./counting.js";
 import type { Aggregate, Expr, TableFunction, WindowFunction } from "./expr.js";
-import type { Of, Parts, Slots, ValueTag, Widened } from "./fn-operands.js";
+import type { Argument, Mismatch, Parts, Slots, ValueTag, Widened } from "./fn-operands.js";
 import type { Comparand, Expected, Level, LevelOf, Nullability, NullOf, Operand, Plain, TypeOf } from "./operand.js";
 
-type Needs<T> = Expected<RuleMessage<"type-mismatch">, T>;
 type Value = Operand | Plain;
-type Unwindowed = Expected<RuleMessage<"not-aggregated">, unknown, "row" | "aggregate">;
 
 /** A plain value takes the type of the expression beside it, on whichever side that is. */
 type Either<A, B> = A extends Operand
@@ -52,7 +50,7 @@ type Rounded<T, D extends number> = T extends DecimalTag
   : Widened<T>;
 
 type Bits<T> = "bigint" extends T ? "bigint" : "int";
-type Whole = Needs<IntegerTag> | number | bigint;
+type Whole = Expected<Mismatch, IntegerTag> | number | bigint;
 type ByZero<R> = R extends number | bigint ? (0 extends R ? null : 0n extends R ? null : never) : null;
 
 type Alternate<Items, Skip extends boolean> = Items extends readonly [infer Head, ...infer Rest]
@@ -76,15 +74,20 @@ type Inlined<F> = { readonly [Name in keyof F]: Column<F[Name]> } & {};
 type OfRows<T> = Operand<T, Nullability, "row">;
 
 export interface Shapes {
-  count: (...values: (Unwindowed | Plain)[]) => Aggregate<"bigint", never>;
+  count: (
+    ...values: (Expected<RuleMessage<"not-aggregated">, unknown, "row" | "aggregate"> | Plain)[]
+  ) => Aggregate<"bigint", never>;
   grouping: (key: Operand) => Expr<"tinyint", never, "aggregate">;
-  neighbour: <A extends Unwindowed, F extends Result<A["~type"]> | null = null>(
+  neighbour: <
+    A extends Expected<RuleMessage<"not-aggregated">, unknown, "row" | "aggregate">,
+    F extends Result<A["~type"]> | null = null,
+  >(
     value: A,
     rows?: number,
     fallback?: F,
   ) => WindowFunction<Joined<A["~type"], F>, A["~null"] | NullOf<F>>;
 
-  if: <C extends Needs<"boolean">, A extends Value, B extends Result<TypeOf<A>>>(
+  if: <C extends Expected<Mismatch, "boolean">, A extends Value, B extends Result<TypeOf<A>>>(
     condition: C,
     whenTrue: A,
     otherwise: B,
@@ -102,29 +105,35 @@ export interface Shapes {
     value: A,
     fallback: B,
   ) => Expr<Joined<A["~type"], B>, BothNull<A["~null"], NullOf<B>>, A["~level"] | LevelOf<B>>;
-  nullif: <A extends Needs<ValueTag>, B extends Comparand<A["~type"]>>(
+  nullif: <A extends Expected<Mismatch, ValueTag>, B extends Comparand<A["~type"]>>(
     value: A,
     unwanted: B,
   ) => Expr<A["~type"], null, A["~level"] | LevelOf<B>>;
-  extreme: <A extends Needs<ValueTag> | Plain, More extends readonly [Result<TypeOf<A>>, ...Result<TypeOf<A>>[]]>(
+  extreme: <
+    A extends Expected<Mismatch, ValueTag> | Plain,
+    More extends readonly [Result<TypeOf<A>>, ...Result<TypeOf<A>>[]],
+  >(
     value: A,
     ...more: More
   ) => Expr<TypeOfAll<[A, ...More]>, NullOf<A | More[number]>, LevelOf<A | More[number]>>;
 
   round: <T extends NumberTag, N extends Nullability, L extends Level, D extends number = 0>(
-    x: Of<T, N, L>,
+    x: Argument<Mismatch, T, N, L>,
     places?: D,
   ) => Expr<Rounded<T, D>, NoInfer<N>, NoInfer<L>>;
-  pmod: <A extends Needs<NumberTag>, B extends Needs<NumberTag> | number | bigint>(
+  pmod: <A extends Expected<Mismatch, NumberTag>, B extends Expected<Mismatch, NumberTag> | number | bigint>(
     a: A,
     b: B,
   ) => Expr<Widened<Joined<Widened<A["~type"]>, B>>, A["~null"] | ByZero<B>, A["~level"] | LevelOf<B>>;
-  shift: <A extends Whole, B extends Needs<"tinyint" | "smallint" | "int"> | number>(
+  shift: <A extends Whole, B extends Expected<Mismatch, "tinyint" | "smallint" | "int"> | number>(
     x: A,
     bits: B,
   ) => Expr<Bits<TypeOf<A>>, NullOf<A | B>, LevelOf<A | B>>;
   bitwise: <A extends Whole, B extends Whole>(a: A, b: B) => Expr<Bits<TypeOf<A | B>>, NullOf<A | B>, LevelOf<A | B>>;
-  interval: <A extends Needs<"tinyint" | "smallint" | "int"> | number, U extends Slots<never, never, never>["unit"][0]>(
+  interval: <
+    A extends Expected<Mismatch, "tinyint" | "smallint" | "int"> | number,
+    U extends Slots<never, never, never>["unit"][0],
+  >(
     n: A,
     unit: U,
   ) => Expr<U extends "year" | "month" ? "interval_year_month" : "interval_day_time", NullOf<A>, LevelOf<A>>;
@@ -146,19 +155,19 @@ export interface Shapes {
   struct: <Items extends readonly [Value, ...Value[]]>(
     ...values: Items
   ) => Expr<StructOf<{ [P in Positions<Items> as `col${Next<P>}`]: TypeOf<Items[P]> }>, never, LevelOf<Items[number]>>;
-  contains: <A extends Needs<ArrayOf<unknown>>, B extends Comparand<A["~type"]["element"]>>(
+  contains: <A extends Expected<Mismatch, ArrayOf<unknown>>, B extends Comparand<A["~type"]["element"]>>(
     array: A,
     value: B,
   ) => Expr<"boolean", A["~null"] | NullOf<B>, A["~level"] | LevelOf<B>>;
-  containsKey: <A extends Needs<MapOf<unknown, unknown>>, B extends Comparand<A["~type"]["key"]>>(
+  containsKey: <A extends Expected<Mismatch, MapOf<unknown, unknown>>, B extends Comparand<A["~type"]["key"]>>(
     map: A,
     key: B,
   ) => Expr<"boolean", A["~null"] | NullOf<B>, A["~level"] | LevelOf<B>>;
-  remove: <A extends Needs<ArrayOf<unknown>>, B extends Comparand<A["~type"]["element"]>>(
+  remove: <A extends Expected<Mismatch, ArrayOf<unknown>>, B extends Comparand<A["~type"]["element"]>>(
     array: A,
     value: B,
   ) => Expr<A["~type"], A["~null"] | NullOf<B>, A["~level"] | LevelOf<B>>;
-  twoArrays: <A extends Needs<ArrayOf<unknown>>, B extends Needs<A["~type"]>>(
+  twoArrays: <A extends Expected<Mismatch, ArrayOf<unknown>>, B extends Expected<Mismatch, A["~type"]>>(
     a: A,
     b: B,
   ) => Expr<A["~type"], A["~null"] | B["~null"], A["~level"] | B["~level"]>;

@@ -3,7 +3,7 @@
 import type { Irregular, Nulls, Regular } from "../functions/entry.js";
 import type { PlainTextTag } from "../schema/type-tags.js";
 import type { Aggregate, Expr, WindowFunction } from "./expr.js";
-import type { Arguments, Bounds, Derived, Fixed, MomentTag, Of } from "./fn-operands.js";
+import type { Argument, Arguments, Bounds, Derived, Fixed, Mismatch, MomentTag } from "./fn-operands.js";
 import type { Shapes } from "./fn-shapes.js";
 import type { Level, Nullability } from "./operand.js";
 
@@ -39,9 +39,9 @@ type OfFirst<Kind, Bound, Rest, Result extends keyof Derived<never>, When> = <
   N extends Nullability,
   L extends LevelIn<Kind>,
 >(
-  value: Of<T, N, L>,
+  value: Argument<Mismatch, T, N, L>,
   ...options: Arguments<Rest, never, never, never>
-) => Returned<Kind, Derived<NoInfer<T>>[Result], NullWhen<When, NoInfer<N>>, NoInfer<L>>;
+) => Returned<Kind, Derived<T>[Result], NullWhen<When, NoInfer<N>>, NoInfer<L>>;
 
 type MomentKind = "day" | "time" | "dayOrTime" | "parsed" | "parsed?";
 

@@ -15,7 +15,7 @@ import { hasRows } from "./callback.js";
 import { type Path, pathOf } from "./commands/path.js";
 import type { Aggregate, Expr, TableFunction } from "./expr.js";
 import { ExprBuilder, expr, nodeOf } from "./expr-builder.js";
-import type { Of } from "./fn-operands.js";
+import type { Argument, Mismatch } from "./fn-operands.js";
 import type { Level, LevelOf } from "./operand.js";
 
 /** What every declaration of a user's function says. */
@@ -45,7 +45,7 @@ type Within<T> = T extends "string"
 
 type Operands<Args extends readonly ColumnType[], L> = {
   [I in keyof Args]:
-    | Of<Within<Args[I]["~type"]>, Args[I]["~null"] | "empty", L>
+    | Argument<Mismatch, Within<Args[I]["~type"]>, Args[I]["~null"] | "empty", L>
     | InputOf<Args[I]["~type"]>
     | Args[I]["~null"];
 };

@@ -3,8 +3,9 @@ import { applyFunction, type BuiltIn, builtIn } from "../functions/resolve.js";
 import { keyOf, memberOf } from "../functions/results.js";
 import type { Expression } from "../plan/expression.js";
 import { HqlError, showValue } from "../schema/error.js";
-import { type HiveType, isComplex } from "../schema/hive-type.js";
+import type { HiveType } from "../schema/hive-type.js";
 import { isIndexLike, ownNames } from "../schema/names.js";
+import { nodeBeside, nodesAlike } from "./alternatives.js";
 import { hasRows } from "./callback.js";
 import { ExprBuilder, expr, nodeOf } from "./expr-builder.js";
 import type { Signature } from "./fn-signatures.js";
@@ -16,22 +17,8 @@ type Reader = (values: readonly unknown[]) => Expression[];
 
 const asGiven: Reader = (values) => values.map((value) => nodeOf(value));
 
-/** A string beside a day or a decimal is one too, and so is a fraction beside a decimal. */
-function beside(value: unknown, type: HiveType | undefined): Expression {
-  const adapts = typeof value === "string" || (typeof value === "number" && type?.kind === "decimal");
-  return nodeOf(value, adapts && type !== undefined && !isComplex(type) ? type : undefined);
-}
-
-const alike: Reader = (values) => {
-  const type = values.find((value) => value instanceof ExprBuilder)?.node.type;
-  return values.map((value) => beside(value, type));
-};
-
 function seeking(member: (type: HiveType) => HiveType): Reader {
-  return (values) => {
-    const [collection] = asGiven(values.slice(0, 1));
-    return values.map((value) => beside(value, collection && member(collection.type)));
-  };
+  return (values) => values.map((value) => nodeBeside(value, member(nodeOf(values[0]).type)));
 }
 
 const fields: Reader = ([record, ...extra]) => {
@@ -44,25 +31,37 @@ const fields: Reader = ([record, ...extra]) => {
   return asGiven(names.flatMap((name) => [name, (record as Record<string, unknown>)[name]]));
 };
 
+/** Every `width`th value is an alternative to the others. */
+function inColumns(values: readonly unknown[], width: number): Expression[] {
+  const columns = Array.from({ length: width }, (_, column) =>
+    nodesAlike(values.filter((_, i) => i % width === column)),
+  );
+  return values.map((_, i) => columns[i % width]?.[Math.floor(i / width)] as Expression);
+}
+
+const entries: Reader = (values) => inColumns(values, 2);
+
 const rows: Reader = (lists) => {
   const width = (lists[0] as unknown[] | undefined)?.length;
-  if (lists.every((row) => Array.isArray(row) && row.length === width)) return asGiven([lists.length, ...lists.flat()]);
+  if (lists.every((row) => Array.isArray(row) && row.length === width))
+    return [nodeOf(lists.length), ...inColumns(lists.flat(), width ?? 0)];
   throw new HqlError('stack takes one list for each row, all of one length: stack(["a", 1], ["b", 2]).');
 };
 
 /** How the arguments become operands, for the shapes where that is not one by one. */
 const READERS: Readonly<Record<string, Reader>> = {
-  if: (values) => [...asGiven(values.slice(0, 1)), ...alike(values.slice(1))],
-  coalesce: alike,
-  nvl: alike,
-  nullif: alike,
-  extreme: alike,
-  array: alike,
-  pmod: alike,
-  neighbour: (values) => alike(values).map((node, i) => (i === 1 ? nodeOf(values[1]) : node)),
+  if: (values) => [...asGiven(values.slice(0, 1)), ...nodesAlike(values.slice(1))],
+  coalesce: nodesAlike,
+  nvl: nodesAlike,
+  nullif: nodesAlike,
+  extreme: nodesAlike,
+  array: nodesAlike,
+  pmod: nodesAlike,
+  neighbour: (values) => nodesAlike(values).map((node, i) => (i === 1 ? nodeOf(values[1]) : node)),
   contains: seeking(memberOf),
   remove: seeking(memberOf),
   containsKey: seeking(keyOf),
+  map: entries,
   namedStruct: fields,
   stack: rows,
 };

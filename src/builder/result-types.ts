@@ -13,7 +13,7 @@ import type {
   TextTag,
   TimeTag,
 } from "../schema/type-tags.js";
-import type { AtMost, LargeAtMost, Max, Min, Minus, Plus } from "./counting.js";
+import type { AtMost, DigitCount, LargeAtMost, Max, Min, Minus, Plus } from "./counting.js";
 
 /** The tags that `T` can be compared or united with. A day meets only plain values and its own format. */
 export type Family<T> = T extends NumberTag
@@ -59,6 +59,31 @@ export type TagOfValue<V> = V extends string
         : V extends Uint8Array
           ? "binary"
           : "void";
+
+type WithoutLeading<Text> = Text extends `${"-" | "0"}${infer Rest}` ? WithoutLeading<Rest> : Text;
+type WithoutTrailing<Text> = Text extends `${infer Rest}0` ? WithoutTrailing<Rest> : Text;
+
+type DecimalOfDigits<Whole, Fraction> = [
+  DigitCount<WithoutLeading<Whole>>,
+  DigitCount<WithoutTrailing<Fraction>>,
+] extends [infer W extends number, infer S extends number]
+  ? `decimal(${Max<Plus<W, S>, 1>},${S})`
+  : DecimalTag;
+
+/** The smallest decimal that holds a plain value; any decimal if only the run time knows the value. */
+export type DecimalOfValue<V> = V extends string | number | bigint
+  ? `${V}` extends infer Text
+    ? bigint extends V
+      ? DecimalTag
+      : Text extends `${string}e${string}`
+        ? DecimalTag
+        : Text extends `${infer Whole}.${infer Fraction}`
+          ? DecimalOfDigits<Whole, Fraction>
+          : Text extends `${bigint}`
+            ? DecimalOfDigits<Text, "">
+            : DecimalTag
+    : never
+  : never;
 
 interface IntegerDigits {
   tinyint: 3;

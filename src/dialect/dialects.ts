@@ -9,17 +9,15 @@ export interface Dialect {
   readonly engine: "hive" | "spark";
   /** Has LEFT ANTI JOIN. Hive 4 does not parse it, but makes an anti join of the left join that stands in for it. */
   readonly antiJoin: boolean;
-  /** Can cast NULL to an array, map or struct. */
-  readonly complexCast: boolean;
   /** Has TIMESTAMP WITH LOCAL TIME ZONE. */
   readonly zonedTimestamp: boolean;
 }
 
 export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
-  hive2: { name: "hive2", engine: "hive", antiJoin: false, complexCast: false, zonedTimestamp: false },
-  hive3: { name: "hive3", engine: "hive", antiJoin: false, complexCast: false, zonedTimestamp: true },
-  hive4: { name: "hive4", engine: "hive", antiJoin: false, complexCast: true, zonedTimestamp: true },
-  spark: { name: "spark", engine: "spark", antiJoin: true, complexCast: true, zonedTimestamp: false },
+  hive2: { name: "hive2", engine: "hive", antiJoin: false, zonedTimestamp: false },
+  hive3: { name: "hive3", engine: "hive", antiJoin: false, zonedTimestamp: true },
+  hive4: { name: "hive4", engine: "hive", antiJoin: false, zonedTimestamp: true },
+  spark: { name: "spark", engine: "spark", antiJoin: true, zonedTimestamp: false },
 };
 
 /** Hive 2 and 3 share most of their quirks, which Hive 4 mended. */

@@ -5,7 +5,7 @@ import type { Context } from "./context.js";
 /** How tightly an expression holds together. An operand that holds less than its place needs gets brackets. */
 export const Binding = { any: 0, or: 1, and: 2, not: 3, comparison: 4, sum: 5, product: 6, sign: 7, atom: 8 } as const;
 
-const BINDINGS: Readonly<Record<Operator, number>> = {
+export const BINDINGS: Readonly<Record<Operator, number>> = {
   or: Binding.or,
   and: Binding.and,
   not: Binding.not,

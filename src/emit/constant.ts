@@ -24,9 +24,11 @@ function variable(value: Expression, isName: boolean, environment: Environment):
 
 /** What a scheduler must pass for a variable, so that it stays one value where the script has it. */
 export function variableText({ isName }: Variable, value: Scalar): string {
-  return isName
-    ? checkName(value, "database").replaceAll("`", "``")
-    : escapeText(Object.is(value, -0) ? "-0.0" : `${value}`);
+  if (isName) return checkName(value, "database").replaceAll("`", "``");
+  // A value may travel in a SET, which has no quotes: there `--` starts a comment, and spaces at the ends are lost.
+  return escapeText(Object.is(value, -0) ? "-0.0" : `${value}`)
+    .replace(/(?<=-)-/g, "\\055")
+    .replace(/^ | $/g, "\\040");
 }
 
 /** A constant's text, to go between quotes. */

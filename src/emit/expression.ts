@@ -2,8 +2,9 @@ import { unsupported } from "../dialect/dialects.js";
 import { windowParts } from "../plan/calls.js";
 import { isConstant } from "../plan/constants.js";
 import type { Call, Column, Expression, Frame, Ordering, Subquery, Window } from "../plan/expression.js";
-import { conjuncts } from "../plan/operators.js";
+import { and, conjuncts, nullTest } from "../plan/operators.js";
 import { HqlError } from "../schema/error.js";
+import { isComplex } from "../schema/hive-type.js";
 import { checkedCall } from "./arithmetic.js";
 import { Binding, bindingOf } from "./binding.js";
 import { printCalendar } from "./calendar.js";
@@ -32,6 +33,14 @@ export function printList(nodes: readonly Expression[], context: Context): strin
   return text;
 }
 
+/** Only DISTINCT takes several operands on Hive, and Hive 3 counts a nested value even where it is NULL. */
+function printCount(args: readonly Expression[], context: Context): string {
+  const [first] = args;
+  if (first === undefined) return "count(*)";
+  if (args.length === 1 && !isComplex(first.type)) return `count(${printExpression(first, context)})`;
+  return `count(if(${printExpression(and(args.map((arg) => nullTest("isNotNull", arg))), context)}, 1, NULL))`;
+}
+
 function printBareCall(node: Call, context: Context): string {
   const { callee, args, distinct } = node;
   if (callee.failure !== undefined) context.failures = [...(context.failures ?? []), callee.failure];
@@ -40,8 +49,8 @@ function printBareCall(node: Call, context: Context): string {
     context.functions.add(callee);
   }
   const opening = `${callee.name}(${distinct ? "DISTINCT " : ""}`;
-  if (callee.spell === undefined)
-    return callee.name === "count" && args.length === 0 ? "count(*)" : `${opening}${printList(args, context)})`;
+  if (callee.name === "count" && !distinct) return printCount(args, context);
+  if (callee.spell === undefined) return `${opening}${printList(args, context)})`;
   const texts = args.map((arg) => printOperand(arg, Binding.or, context));
   return callee.spell(texts, context.dialect, node) ?? `${opening}${texts.join(", ")})`;
 }

@@ -1,4 +1,4 @@
-import { type Dialect, unsupported } from "../dialect/dialects.js";
+import { type Dialect, isOldHive, unsupported } from "../dialect/dialects.js";
 import type { Scalar } from "../plan/expression.js";
 import { exactDecimal } from "../plan/literal.js";
 import { HqlError, showValue } from "../schema/error.js";
@@ -52,7 +52,11 @@ function specimen(type: HiveType, dialect: Dialect): string {
 
 export function printNull(type: HiveType, dialect: Dialect): string {
   if (type.kind === "void") return "NULL";
-  if (isComplex(type) && !dialect.complexCast) return `if(false, ${specimen(type, dialect)}, NULL)`;
+  if (isComplex(type) && dialect.engine === "hive") {
+    // Hive 4 can cast NULL to a nested type, but its optimizer then fails, and it folds the if to a NULL of no type.
+    const value = specimen(type, dialect);
+    return isOldHive(dialect) ? `if(false, ${value}, NULL)` : `array(${value})[1]`;
+  }
   return `CAST(NULL AS ${printType(type, dialect)})`;
 }
 
@@ -60,8 +64,13 @@ export function printNull(type: HiveType, dialect: Dialect): string {
 export function printEmpty(type: HiveType, dialect: Dialect): string {
   if (dialect.engine === "spark") return `CAST(${type.kind}() AS ${printType(type, dialect)})`;
   if (/^(array<|map<string,)string>$/.test(typeText(type))) return `${type.kind}()`;
-  // The values of a NULL map are an empty array.
-  if (type.kind === "array") return `map_values(if(false, map(0, ${specimen(type.element, dialect)}), NULL))`;
+  if (type.kind === "array") {
+    const element = specimen(type.element, dialect);
+    // The values of a NULL map are an empty array.
+    return isOldHive(dialect)
+      ? `map_values(if(false, map(0, ${element}), NULL))`
+      : `array_slice(array(${element}), 0, 0)`;
+  }
   throw unsupported(`An empty ${typeText(type)}`, dialect, "Use NULL, or a map of string to string.");
 }
 
@@ -101,6 +110,7 @@ export function printScalar(value: Scalar, type: HiveType, dialect: Dialect): st
       const own = exactDecimal(value)?.type;
       if (own !== undefined && own.scale > 0 && own.scale < own.precision && sameType(own, type))
         return value as string;
+      if (/^-?\d{1,9}$/.test(value as string)) return `CAST(${value} AS ${typeText(type)})`;
       break;
     }
     case "binary":

@@ -1,16 +1,18 @@
+import { keepingType, nullTestText } from "../functions/spellings.js";
 import { evaluate, isConstant } from "../plan/constants.js";
-import type { Expression, Operation } from "../plan/expression.js";
+import { type Expression, isOperation, type Operation } from "../plan/expression.js";
 import { isFloating } from "../schema/hive-type.js";
 import { printCheckedArithmetic } from "./arithmetic.js";
 import { Binding, type Print } from "./binding.js";
 import { printCast } from "./cast.js";
 import type { Context } from "./context.js";
 import { likeAsRegex } from "./like.js";
-import { printComparedScalar, printEmpty, printText } from "./literal.js";
+import { printComparedScalar, printEmpty, printNull, printText } from "./literal.js";
 
 function printCompared(node: Expression, other: Expression, context: Context, print: Print): string {
   if (node.kind === "literal" && !isFloating(other.type))
     return printComparedScalar(node.value, node.type, context.dialect);
+  if (isOperation(node, "grouping")) return `grouping(${print(node.args[0] as Expression, Binding.any, context)})`;
   const text = print(node, Binding.sum, context);
   // Hive refuses to compare a bigint with a double unless told to.
   return node.type.kind === "bigint" && isFloating(other.type) ? `CAST(${text} AS double)` : text;
@@ -53,12 +55,41 @@ function printChain(terms: readonly Expression[], separator: string, context: Co
   return groups.join(separator);
 }
 
+function printMember(node: Expression, context: Context, print: Print): string {
+  return keepingType(print(node, Binding.any, context), node.type, context.dialect);
+}
+
+/** Hive gives a written member of a collection only the digits or the length that it has, unless it cannot fold it. */
+function printElement(node: Expression, context: Context, print: Print): string {
+  const text = printMember(node, context, print);
+  const isSized = node.type.kind === "decimal" || "length" in node.type;
+  if (!isSized || context.dialect.engine !== "hive" || !isConstant(node) || !/^CAST\((?!NULL)/.test(text)) return text;
+  return `if(rand() >= 0, ${text}, ${printNull(node.type, context.dialect)})`;
+}
+
+/** The opposite of a test, written as a person would. */
+function printNot(test: Expression, context: Context, print: Print): string {
+  if (test.kind === "operation" && test.operator === "in") return printIn(test, "NOT IN", context, print);
+  if (test.kind === "operation" && test.operator === "=")
+    return printOperation({ ...test, operator: "<>" }, context, print);
+  return `NOT ${print(test, test.kind === "subquery" && test.form === "exists" ? Binding.any : Binding.atom, context)}`;
+}
+
+function printIn({ args }: Operation, keyword: string, context: Context, print: Print): string {
+  const [value, first] = args as [Expression, Expression];
+  return `${printCompared(value, first, context, print)} ${keyword} (${printItems(args, context, print)})`;
+}
+
 function printCase(args: readonly Expression[], context: Context, print: Print): string {
+  const isResult = (i: number): boolean => i % 2 === 1 || i === args.length - 1;
+  const allConstant = args.every((arg, i) => !isResult(i) || isConstant(arg));
+  const [gap, end] = args.length > 5 ? [`${context.line}    `, `${context.line}  `] : [" ", " "];
   let text = "CASE";
   args.forEach((arg, i) => {
-    text += ` ${i % 2 === 1 ? "THEN" : i === args.length - 1 ? "ELSE" : "WHEN"} ${print(arg, Binding.any, context)}`;
+    const value = allConstant ? printMember(arg, context, print) : print(arg, Binding.any, context);
+    text += `${i % 2 === 1 ? " THEN" : gap + (isResult(i) ? "ELSE" : "WHEN")} ${value}`;
   });
-  return `${text} END`;
+  return `${text}${end}END`;
 }
 
 function knownText(node: Expression, context: Context): string | undefined {
@@ -111,15 +142,14 @@ export function printOperation(node: Operation, context: Context, print: Print):
     case "or":
       return printChain(args, " OR ", context, print);
     case "not":
-      return `NOT ${print(a, a.kind === "subquery" && a.form === "exists" ? Binding.any : Binding.atom, context)}`;
+      return printNot(a, context, print);
     case "isNull":
-      return `${print(a, Binding.atom, context)} IS NULL`;
     case "isNotNull":
-      return `${print(a, Binding.atom, context)} IS NOT NULL`;
+      return nullTestText(print(a, Binding.atom, context), a.type, context.dialect, operator === "isNull");
     case "between":
       return `${printCompared(a, b, context, print)} BETWEEN ${printCompared(b, a, context, print)} AND ${printCompared(args[2] as Expression, a, context, print)}`;
     case "in":
-      return `${printCompared(a, b, context, print)} IN (${printItems(args, context, print)})`;
+      return printIn(node, "IN", context, print);
     case "like":
     case "rlike":
       return printMatch(node, context, print);
@@ -145,13 +175,13 @@ export function printOperation(node: Operation, context: Context, print: Print):
       return printIndex(a, b, context, print);
     case "struct": {
       const fields = node.type.kind === "struct" ? node.type.fields : [];
-      return `named_struct(${fields.map(({ name }, i) => `${printText(name)}, ${print(args[i] as Expression, Binding.any, context)}`).join(", ")})`;
+      return `named_struct(${fields.map(({ name }, i) => `${printText(name)}, ${printElement(args[i] as Expression, context, print)}`).join(", ")})`;
     }
     case "grouping":
       return `CAST(grouping(${print(a, Binding.any, context)}) AS tinyint)`;
     case "array":
     case "map":
       if (args.length === 0) return printEmpty(node.type, context.dialect);
-      return `${operator}(${printJoined(args, ", ", Binding.any, context, print)})`;
+      return `${operator}(${args.map((arg) => printElement(arg, context, print)).join(", ")})`;
   }
 }

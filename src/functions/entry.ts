@@ -1,6 +1,6 @@
 // What one line of the catalogue says about a function, and the constructors that the catalogue is written with.
 
-import type { DialectName } from "../dialect/dialects.js";
+import type { Dialect, DialectName } from "../dialect/dialects.js";
 import type { Call, Callee, Expression } from "../plan/expression.js";
 import type { HiveType } from "../schema/hive-type.js";
 import type { ParameterKind } from "./parameters.js";
@@ -22,6 +22,7 @@ export interface Site {
   /** The text of each operand. Only a scalar or table function's spelling gets these. */
   readonly args: readonly string[];
   readonly call: Call;
+  readonly dialect: Dialect;
 }
 
 /** How a dialect writes a call: under another name, or as any text that needs no brackets around it. */

@@ -23,7 +23,8 @@ export interface BuiltIn {
   readonly most: number;
 }
 
-function respelled(quirks: Quirks, dialect: Dialect, site: Site): string {
+function respelled(quirks: Quirks, site: Site): string {
+  const { dialect } = site;
   if (quirks.lacking?.[0].includes(dialect.name)) {
     throw unsupported(`The function ${site.call.callee.name}`, dialect, quirks.lacking[1]);
   }
@@ -39,10 +40,10 @@ function calleeOf(name: string, entry: Entry): Callee {
   const callee = { name, kind, volatile, bounds, needsOrder, neverNull, nullOverNoRows };
   if (Object.keys(spellings).length === 0) return callee;
   if (kind === "aggregate" || kind === "window") {
-    return { ...callee, adjust: (text, dialect, call) => respelled(quirks, dialect, { text, args: [], call }) };
+    return { ...callee, adjust: (text, dialect, call) => respelled(quirks, { dialect, text, args: [], call }) };
   }
   const spell = (args: readonly string[], dialect: Dialect, call: Call): string =>
-    respelled(quirks, dialect, { text: `${name}(${args.join(", ")})`, args, call });
+    respelled(quirks, { dialect, text: `${name}(${args.join(", ")})`, args, call });
   return { ...callee, spell };
 }
 

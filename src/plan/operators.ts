@@ -222,12 +222,19 @@ export function retypedLiteral(node: Expression, type: HiveType): Expression | u
   return value === undefined ? undefined : literal(value, type);
 }
 
+/** A bigint or a double keeps its type where another would be read as another kind of JavaScript value. */
+function adopts(node: Expression, type: HiveType): boolean {
+  if (node.type.kind === "bigint" && isInteger(type)) return false;
+  if (isFloating(node.type) && (type.kind === "decimal" || type.kind === "bigint")) return false;
+  return retypedLiteral(node, type) !== undefined;
+}
+
 /** The type that holds every one of these. A literal that fits the others' type does not widen it. */
 export function unifiedType(nodes: readonly Expression[], what: string): HiveType {
   let type: HiveType = VOID;
   for (const literals of [false, true]) {
     for (const node of nodes) {
-      if ((node.kind === "literal") !== literals || retypedLiteral(node, type) !== undefined) continue;
+      if ((node.kind === "literal") !== literals || adopts(node, type)) continue;
       const next = commonType(type, node.type);
       if (next === undefined) {
         throw ruleError("type-mismatch", `${what} mixes ${describeType(type)} with ${describe(node)}.`);

@@ -1,3 +1,4 @@
+import { isAggregate } from "../../plan/calls.js";
 import { anyNullable, type Expression } from "../../plan/expression.js";
 import { describe, operation, retypedLiteral, widen } from "../../plan/operators.js";
 import { ruleError } from "../../plan/rules.js";
@@ -5,9 +6,9 @@ import { fitsInto } from "../../plan/type-rules.js";
 import { HqlError } from "../../schema/error.js";
 import { BOOLEAN, type HiveType, isComplex, sameType } from "../../schema/hive-type.js";
 import { checkName, repeatedName } from "../../schema/names.js";
-import { irregular, type Quirks, type Resolved, scalar } from "../entry.js";
+import { irregular, type Quirks, type Resolved, type Site, scalar } from "../entry.js";
 import { arrayOf, keyOf, memberOf } from "../results.js";
-import { BEFORE_HIVE4, LENGTH, literalOf, nullWhenNull, operandOf } from "../spellings.js";
+import { BEFORE_HIVE4, LENGTH, literalOf, nullWhenNull, operandOf, withTypesKept } from "../spellings.js";
 import { united } from "./conditionals.js";
 
 const NEWER: Quirks = { lacking: [BEFORE_HIVE4, "Use a lateral view and fn.collect_list or fn.collect_set."] };
@@ -65,6 +66,11 @@ function twoArrays(args: readonly Expression[], name: string): Resolved {
   throw ruleError("type-mismatch", `${name} needs arrays of one type, but got ${describe(a)} and ${describe(b)}.`);
 }
 
+/** Hive sorts the operand's own array, which the rest of the query then sees. An aggregate's has no order to lose. */
+function sortingCopy(copy: (list: string) => string): (site: Site) => string {
+  return (site) => (isAggregate(operandOf(site, 0)) ? site.text : `sort_array(${copy(site.args[0] as string)})`);
+}
+
 const ofTwoArrays = irregular("scalar", "twoArrays", ["array", "array"], twoArrays, NEWER);
 
 export const COLLECTIONS = {
@@ -88,19 +94,25 @@ export const COLLECTIONS = {
   }),
   /** `array_contains(array, x)`: whether an element equals `x`; NULL only if the array or `x` is. */
   array_contains: irregular("scalar", "contains", ["array", "any"], seeking(memberOf, BOOLEAN), {
-    hive: (site) => nullWhenNull(site, [0, 1], site.text),
+    hive: (site) => nullWhenNull(site, [0, 1], withTypesKept(site)),
     spark: ({ args: [list, value] }) => `(array_position(${list}, ${value}) > 0)`,
   }),
   /** `map_contains_key(map, key)`: whether the map has this key, even with a NULL value. */
   map_contains_key: irregular("scalar", "containsKey", ["map", "scalar"], seeking(keyOf, BOOLEAN), {
-    hive: (site) => nullWhenNull(site, [0, 1], `array_contains(map_keys(${site.args[0]}), ${site.args[1]})`),
+    hive: (site) => {
+      const [map, key = ""] = site.args;
+      return nullWhenNull(site, [0, 1], withTypesKept({ ...site, args: [`map_keys(${map})`, key] }, "array_contains"));
+    },
   }),
   /** The keys of a map. */
   map_keys: scalar(["map"], "keys", "strict", { hive: (site) => nullWhenNull(site, [0], site.text) }),
   /** The values of a map, in the order of its keys. */
   map_values: scalar(["map"], "values", "strict", { hive: (site) => nullWhenNull(site, [0], site.text) }),
   /** The array in ascending order, with NULL first. */
-  sort_array: scalar(["array"], "same"),
+  sort_array: scalar(["array"], "same", "strict", {
+    hive: sortingCopy((list) => `if(size(${list}) < 0, NULL, ${list})`),
+    hive4: sortingCopy((list) => `array_slice(${list}, 0, size(${list}))`),
+  }),
   /** The least element that is not NULL. Hive 4 and Spark. */
   array_min: scalar(["array"], "element", "nullable", NEWER),
   /** The greatest element that is not NULL. Hive 4 and Spark. */

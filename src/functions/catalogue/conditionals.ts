@@ -1,6 +1,8 @@
+import { isConstant } from "../../plan/constants.js";
 import { anyNullable, type Expression } from "../../plan/expression.js";
 import { expectComparable, unifiedType, widen } from "../../plan/operators.js";
 import { irregular, type Resolved, type Site, scalar } from "../entry.js";
+import { withTypesKept } from "../spellings.js";
 
 /** The operands in the one type that holds them all, so that no engine converts them in its own way. */
 export function united(operands: readonly Expression[], name: string): Resolved {
@@ -30,7 +32,9 @@ function extreme(pick: (list: string) => string): (site: Site) => string {
 
 export const CONDITIONALS = {
   /** `if(condition, a, b)`: `a` when the condition is true, and `b` when it is false or NULL. */
-  if: irregular("scalar", "if", ["boolean", "any", "any"], choice),
+  if: irregular("scalar", "if", ["boolean", "any", "any"], choice, {
+    hive: (site) => (site.call.args.slice(1).every(isConstant) ? withTypesKept(site) : site.text),
+  }),
   /** The first operand that is not NULL. */
   coalesce: irregular("scalar", "coalesce", ["any", "any", "...any"], firstPresent),
   /** `nvl(x, fallback)`: `x`, or the fallback when `x` is NULL. */

@@ -27,6 +27,8 @@ const varying = ["percentile_approx", "histogram_numeric"];
 export const aggregates = suite("aggregates", { columns, rows, kind: "groups", varying }, (v) => ({
   count: fn.count(),
   count_values: fn.count(v.s),
+  count_pairs: fn.count(v.s, fn.nullif(v.i, 4)),
+  count_arrays: fn.count(fn.if(v.p, fn.array(v.i), null)),
   count_distinct: fn.count(v.i).distinct(),
   sum: fn.sum(v.i),
   sum_bigint: fn.sum(v.b),
