@@ -21,7 +21,11 @@ export const legacyBackfill = job(parameters, ({ start, end, batch, directory })
       .where(({ line }) => line.valid.and(line.dt.between(start, end)))
       .select(({ line }) => ({
         ...pick(line, "line_id", "user_id", "sku_id"),
-        amount: line.amount_cents.mul(0.01).cast(t.decimal(18, 2)).assumeNotNull("no line is worth 10^16"),
+        amount: line.amount_cents
+          .cast(t.decimal(19))
+          .mul("0.01")
+          .cast(t.decimal(18, 2))
+          .assumeNotNull("no line is worth 10^16"),
         dt: line.dt.assumeNotNull("eight digits are always a real date"),
       }))
       .distributeBy((r) => r.dt)

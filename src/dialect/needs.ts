@@ -50,3 +50,6 @@ export const OWN_WRITER: readonly Setting[] = [
   required("spark.sql.hive.convertMetastoreOrc", "false"),
   required("spark.sql.hive.convertMetastoreParquet", "false"),
 ];
+
+/** For the few nested values that Hive's cost-based optimizer crashes on or gives another type. */
+export const NO_COST_OPTIMIZER: Setting = required("hive.cbo.enable", "false");

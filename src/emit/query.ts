@@ -1,10 +1,13 @@
-import { KEEP_INNER_SORT } from "../dialect/needs.js";
-import type { Query, SetOperation, Source, Transform, Values } from "../plan/query.js";
+import { KEEP_INNER_SORT, NO_COST_OPTIMIZER } from "../dialect/needs.js";
+import type { Expression } from "../plan/expression.js";
+import { widen } from "../plan/operators.js";
+import { type Query, type SetOperation, type Source, type Transform, type Values, values } from "../plan/query.js";
 import { conform, hasTail, wrap } from "../plan/reshape.js";
 import { HqlError, showValue } from "../schema/error.js";
+import { type HiveType, isComplex, STRING } from "../schema/hive-type.js";
 import { checkedColumns, fitsText, type TextFormat } from "./commands/guards.js";
 import type { Context } from "./context.js";
-import { printExpression, printList } from "./expression.js";
+import { printExpression } from "./expression.js";
 import { printNull, printType } from "./literal.js";
 import { asGroups } from "./lower-sets.js";
 import { quote } from "./names.js";
@@ -31,6 +34,10 @@ function printSetOperation(query: SetOperation, context: Context): string {
   return text;
 }
 
+function hasLength({ type }: { readonly type: HiveType }): boolean {
+  return type.kind === "char" || type.kind === "varchar";
+}
+
 /** Hive's VALUES corrupts line breaks and, before Hive 3, cannot be a source; `stack` has neither fault. */
 function printValues({ columns, rows }: Values, context: Context): string {
   const { line, dialect } = context;
@@ -38,7 +45,19 @@ function printValues({ columns, rows }: Values, context: Context): string {
     const nulls = columns.map(({ name, type }) => `${printNull(type, dialect)} AS ${quote(name)}`);
     return `SELECT ${nulls.join(", ")}${line}LIMIT 0`;
   }
-  const lines = rows.map((row) => `,${line}  ${printList(row, context)}`).join("");
+  if (columns.some(hasLength)) {
+    // Hive 4 drops the length from a NULL, and then finds that the rows differ in type.
+    const texts = columns.map((each) => (hasLength(each) ? { ...each, type: STRING } : each));
+    const cells = rows.map((row) => row.map((cell) => (hasLength(cell) ? widen(cell, STRING) : cell)));
+    return printQuery(conform(values(texts, cells), columns), context);
+  }
+  const nested = dialect.name === "hive4" && columns.some(({ type }) => isComplex(type));
+  if (nested) context.set(NO_COST_OPTIMIZER);
+  const print = (cell: Expression): string =>
+    nested && cell.kind === "literal" && cell.value === null
+      ? printNull(cell.type, { ...dialect, complexCast: false })
+      : printExpression(cell, context);
+  const lines = rows.map((row) => `,${line}  ${row.map(print).join(", ")}`).join("");
   return `SELECT stack(${rows.length}${lines}${line}) AS (${columns.map(({ name }) => quote(name)).join(", ")})`;
 }
 

@@ -118,6 +118,14 @@ describe("dialects", () => {
     ["hive3", deleteFrom(iceberg.partition({ dt: "a" }), "all rows"), "DELETE on an Iceberg table"],
     ["hive3", createTable(monthly), "Partitioning by a transform"],
     ["hive3", rows.insertOverwrite(iceberg, { dt: "a" }), "INSERT OVERWRITE of an Iceberg table"],
+    [
+      "hive3",
+      mergeInto(acid, rows.as("c"), {
+        on: ({ acid, c }) => acid.name.eqNullSafe(c.name),
+        deleteWhen: ({ c }) => c.id.gt(0),
+      }),
+      "MERGE on eqNullSafe",
+    ],
     ["hive2", rows.insertOverwrite(acid), "INSERT OVERWRITE of an ACID table"],
     ["hive4", exportTo("/out", rows, { using: { provider: "csv" } }), "An export USING csv"],
   ])("%s refuses what it lacks", (dialect, statement, construct) => {

@@ -89,7 +89,7 @@ interface UpsertOptions<C, P extends ColumnTypes> {
 
 /**
  * Replaces the rows that have a change's key, and adds the other changes. Two changes with one key fail the statement.
- * It is a MERGE on an ACID table, and otherwise an overwrite.
+ * It is a MERGE on an ACID table whose key cannot be NULL, and otherwise an overwrite.
  *
  * @example
  * upsert(dim.sku_snapshot, changes, { partition: { dt: day }, from: { dt: day.minusDays(1) } });
@@ -122,8 +122,11 @@ export function upsert(
   const freshIf = (present: ColumnDefinition, of: ColumnDefinition): Expression =>
     caseWhen([[nullTest("isNotNull", fresh(present)), fresh(of)]], stored(of));
 
-  if (table.storage?.transactional && !("from" in options)) {
-    const changing = table.columns.filter((each) => !key.includes(each));
+  const changing = table.columns.filter((each) => !key.includes(each));
+  // Hive's MERGE mismatches NULL keys, and cannot move a row to another bucket.
+  const mergeable =
+    !key.some((each) => each.nullable) && !changing.some(({ name }) => table.buckets?.by.includes(name));
+  if (table.storage?.transactional && mergeable && !("from" in options)) {
     const updates = changing.map((each) => output(each.name, nulls === "keep" ? freshIf(each, each) : fresh(each)));
     const added = [
       ...table.columns.map((each) => output(each.name, fresh(each))),

@@ -2,8 +2,8 @@
 
 import { unsupported } from "../../dialect/dialects.js";
 import type { Delete, Merge, MergeClause, Update } from "../../plan/commands.js";
-import type { Expression } from "../../plan/expression.js";
-import { both } from "../../plan/operators.js";
+import { type Expression, isOperation } from "../../plan/expression.js";
+import { both, conjuncts } from "../../plan/operators.js";
 import { derived, type Output, type Select, type Source } from "../../plan/query.js";
 import { isIceberg, type TableDefinition } from "../../schema/table-definition.js";
 import { printTableName } from "../constant.js";
@@ -61,6 +61,11 @@ function printClause({ action, condition, values }: MergeClause, context: Contex
 
 export function printMerge({ table, rows, query, range, on, clauses }: Merge, context: Context): string {
   checkEngine("MERGE", table, context);
+  const matchesNulls = (term: Expression): boolean => isOperation(term, "<=>") && term.args.some((arg) => arg.nullable);
+  if (context.dialect.engine === "hive" && conjuncts(on).some(matchesNulls)) {
+    // Hive tells matched rows from new ones by whether the table's key is NULL.
+    throw unsupported("MERGE on eqNullSafe", context.dialect, "Match with .eq, or use upsert.");
+  }
   context.inlineCtes = true;
   const target = reveal((rows.from as Source).range, false, context);
   const source = reveal(range, false, context);

@@ -1,5 +1,6 @@
 // Hive changes some values without a word as it writes them. These checks fail the statement instead.
 
+import { NO_COST_OPTIMIZER } from "../../dialect/needs.js";
 import { call } from "../../plan/calls.js";
 import { evaluate, isConstant } from "../../plan/constants.js";
 import { type Expression, has, NONE, Trait } from "../../plan/expression.js";
@@ -103,7 +104,8 @@ function textsOf({ name, expression }: Output, format: TextFormat, place: string
 }
 
 /** Refuses text that would be split, or read back as NULL. Empty text for NULL is the user's own choice. */
-export function fitsText(format: TextFormat, place: string, { environment }: Context): Check {
+export function fitsText(format: TextFormat, place: string, context: Context): Check {
+  const { environment, dialect } = context;
   return (column) => {
     const separators = format.separators + (isComplex(column.type) ? format.nested : "");
     const parts = [separators && `[${exactly(separators)}]`, format.null && `^${exactly(format.null)}$`];
@@ -117,7 +119,10 @@ export function fitsText(format: TextFormat, place: string, { environment }: Con
       const unfit = textTest("rlike", text, literal(pattern, STRING));
       return known === undefined ? not(builtIn("coalesce", [unfit, FALSE], BOOLEAN)) : [];
     });
-    return tests.length === 0 ? undefined : asserted(and(tests), failure);
+    if (tests.length === 0) return undefined;
+    const listsStructs = /(array<|,)struct</.test(typeText(column.type));
+    if (listsStructs && dialect.engine === "hive") context.set(NO_COST_OPTIMIZER);
+    return asserted(and(tests), failure);
   };
 }
 
