@@ -118,17 +118,18 @@ function needsSplit({ groupBy, having, columns, distinct }: Select): boolean {
 }
 
 function lowerGroupingSets(query: Select, dialect: Dialect): Select {
-  const { groupBy = NONE, groupingSets } = query;
-  if (groupingSets === undefined || dialect.engine === "spark") return query;
-  if (dialect.name !== "hive2") {
-    // Over no rows these give a grand total, and the other engines give nothing.
-    const hasRows = compare(">", COUNT, literal(0, INT));
-    const known = conjuncts(query.having).some((term) => sameExpression(term, hasRows));
-    return known || groupingSets.every((set) => set.length > 0)
-      ? query
-      : select({ ...query, having: both(query.having, hasRows) });
-  }
-  // Hive 2.3 refuses to aggregate a column that a key reads, so each key becomes a column of its own.
+  if (query.groupingSets === undefined || dialect.engine === "spark") return query;
+  const keyed = dialect.name === "hive4" ? query : withKeysApart(query);
+  if (dialect.name === "hive2" || query.groupingSets.every((set) => set.length > 0)) return keyed;
+  // Over no rows Hive 3 and 4 give a grand total, and the other engines give nothing.
+  const hasRows = compare(">", COUNT, literal(0, INT));
+  const known = conjuncts(keyed.having).some((term) => sameExpression(term, hasRows));
+  return known ? keyed : select({ ...keyed, having: both(keyed.having, hasRows) });
+}
+
+/** Before 4, Hive refuses to aggregate a column that a grouping set reads, so each key becomes a column of its own. */
+function withKeysApart(query: Select): Select {
+  const { groupBy = NONE } = query;
   const aggregated: Expression[] = [];
   for (const root of expressionsOf(query))
     visitExpression(root, (node) => isAggregate(node) && node.kind === "call" && aggregated.push(node));

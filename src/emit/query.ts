@@ -1,5 +1,4 @@
 import { KEEP_INNER_SORT, NO_COST_OPTIMIZER } from "../dialect/needs.js";
-import type { Expression } from "../plan/expression.js";
 import { widen } from "../plan/operators.js";
 import { type Query, type SetOperation, type Source, type Transform, type Values, values } from "../plan/query.js";
 import { conform, hasTail, wrap } from "../plan/reshape.js";
@@ -7,7 +6,7 @@ import { HqlError, showValue } from "../schema/error.js";
 import { type HiveType, isComplex, STRING } from "../schema/hive-type.js";
 import { checkedColumns, fitsText, type TextFormat } from "./commands/guards.js";
 import type { Context } from "./context.js";
-import { printExpression } from "./expression.js";
+import { printExpression, printList } from "./expression.js";
 import { printNull, printType } from "./literal.js";
 import { asGroups } from "./lower-sets.js";
 import { quote } from "./names.js";
@@ -51,13 +50,8 @@ function printValues({ columns, rows }: Values, context: Context): string {
     const cells = rows.map((row) => row.map((cell) => (hasLength(cell) ? widen(cell, STRING) : cell)));
     return printQuery(conform(values(texts, cells), columns), context);
   }
-  const nested = dialect.name === "hive4" && columns.some(({ type }) => isComplex(type));
-  if (nested) context.set(NO_COST_OPTIMIZER);
-  const print = (cell: Expression): string =>
-    nested && cell.kind === "literal" && cell.value === null
-      ? printNull(cell.type, { ...dialect, complexCast: false })
-      : printExpression(cell, context);
-  const lines = rows.map((row) => `,${line}  ${row.map(print).join(", ")}`).join("");
+  if (dialect.name === "hive4" && columns.some(({ type }) => isComplex(type))) context.set(NO_COST_OPTIMIZER);
+  const lines = rows.map((row) => `,${line}  ${printList(row, context)}`).join("");
   return `SELECT stack(${rows.length}${lines}${line}) AS (${columns.map(({ name }) => quote(name)).join(", ")})`;
 }
 

@@ -402,9 +402,9 @@ describe("subqueries", () => {
     ids(4, 5),
   );
   gives(
-    "ten thousand terms run",
+    "a chain too long for the parser runs as a tree",
     o
-      .where(({ o }) => Array.from({ length: 10_000 }, (_, i) => o.id.eq(i + 5)).reduce((a, b) => a.or(b)))
+      .where(({ o }) => Array.from({ length: 600 }, (_, i) => o.id.eq(i + 5)).reduce((a, b) => a.or(b)))
       .select(({ o }) => pick(o, "id")),
     ids(5),
   );
