@@ -10,6 +10,7 @@ import { stringText } from "../typescript-text.js";
 import { array, type Code, call, callback, hugging, object } from "./code.js";
 import { expressionCode, operandCode, sortKeyCode } from "./expressions.js";
 import { Callback, imported, member } from "./job-context.js";
+import { isLiteral } from "./literals.js";
 import { property, type Rows } from "./sources.js";
 
 /** What the reader of a query relies on: its columns in order, its columns by name, at least those, or only its rows. */
@@ -149,7 +150,8 @@ function groupedCode(query: Select, groupBy: readonly Expression[], rows: Rows, 
   const given = [...keys, ...values];
   for (const term of conjuncts(having)) {
     const [scope, row] = rowCallback(rows, given);
-    links.push([rows.job.commentsOf(term), callback(".having", row, expressionCode(term, scope))]);
+    const parameter = term.args.every(isLiteral) && term.kind === "operation" ? "" : row;
+    links.push([rows.job.commentsOf(term), callback(".having", parameter, expressionCode(term, scope))]);
   }
   const hasAll = columns.every((each) => given.includes(each));
   const hasJust = hasAll && given.length === columns.length;

@@ -77,6 +77,10 @@ describe("a statement that cannot be read", () => {
   });
 });
 
+it("keeps the spelling of a TRIM whose arguments engines order differently", () => {
+  expect(emitted("SELECT trim(LEADING '0' FROM code) FROM people")).toContain("trim(LEADING '0' FROM people.code)");
+});
+
 describe("variables", () => {
   it.each([
     [

@@ -16,6 +16,8 @@ export interface CallSyntax extends Span {
   readonly args: readonly Syntax[];
   readonly distinct?: boolean;
   readonly ignoreNulls?: boolean;
+  /** It is `TRIM(… FROM …)`, whose first operand is the text. */
+  readonly trimsFrom?: boolean;
   readonly filter?: Syntax;
   readonly over?: WindowSyntax;
 }

@@ -26,7 +26,7 @@ export abstract class CallGrammar extends ExpressionGrammar {
     this.CONSUME(K.AS);
     const type = this.SUBRULE(this.dataType);
     this.CONSUME(T.RParen);
-    return { kind: "cast", value, type, ...this.since(start) };
+    return { kind: "cast", value, type, start, end: this.end() };
   });
 
   private readonly extract = this.RULE("extract", (): Syntax => {
@@ -40,7 +40,8 @@ export abstract class CallGrammar extends ExpressionGrammar {
       kind: "call",
       name: Object.hasOwn(PARTS, part) ? (PARTS[part] as string) : part,
       args,
-      ...this.since(start),
+      start,
+      end: this.end(),
     };
   });
 
@@ -64,7 +65,10 @@ export abstract class CallGrammar extends ExpressionGrammar {
         args = this.list(1, () => this.argument(name));
       },
     });
-    this.clause(6, [K.FROM], () => (name.endsWith("trim") ? args.unshift(this.value()) : args.push(this.value())));
+    const count = this.clause(6, [K.FROM], () =>
+      name.endsWith("trim") ? args.unshift(this.value()) : args.push(this.value()),
+    );
+    const trimsFrom = count === 2 && name.endsWith("trim");
     this.clause(7, [K.FOR], () => args.push(this.value()));
     let ignoreNulls = this.nullTreatment(8);
     this.CONSUME(T.RParen);
@@ -81,7 +85,18 @@ export abstract class CallGrammar extends ExpressionGrammar {
         return [{ ...arg, kind: "string", text: "text" in arg ? arg.text : `col${i + 1}` }, arg];
       });
     }
-    return { kind: "call", name, args, distinct, ignoreNulls, filter, over, ...this.since(token.startOffset) };
+    return {
+      kind: "call",
+      name,
+      args,
+      distinct,
+      ignoreNulls,
+      trimsFrom,
+      filter,
+      over,
+      start: token.startOffset,
+      end: this.end(),
+    };
   });
 
   /** Spark names a struct's fields with AS. */

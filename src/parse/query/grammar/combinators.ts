@@ -1,6 +1,5 @@
 import type { DSLMethodOpts, GrammarAction, IToken, TokenType } from "chevrotain";
 import { BaseParser, MAX_NESTING } from "../../base-parser.js";
-import type { Span } from "../../source.js";
 import { K, T } from "../../tokens.js";
 import type { Syntax } from "../syntax.js";
 
@@ -15,13 +14,13 @@ export abstract class Combinators extends BaseParser {
     return this.RECORDING_PHASE ? 0 : this.LA(1).startOffset;
   }
 
-  /** From an offset to the end of the last token read. */
-  protected since(start: number): Span {
-    return { start, end: this.RECORDING_PHASE ? 0 : (this.LA(0).endOffset as number) + 1 };
+  /** Where the last token read ends. */
+  protected end(): number {
+    return this.RECORDING_PHASE ? 0 : (this.LA(0).endOffset as number) + 1;
   }
 
   protected operator(operator: string, args: readonly Syntax[], start: number): Syntax {
-    return { kind: "operator", operator, args, ...this.since(start) };
+    return { kind: "operator", operator, args, start, end: this.end() };
   }
 
   /** Consumes one of these tokens. */

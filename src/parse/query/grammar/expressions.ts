@@ -91,7 +91,7 @@ export abstract class ExpressionGrammar extends Combinators {
   private continuations: IOrAlt<Syntax>[] | undefined;
 
   private readonly continuation = this.RULE("continuation", (left: Syntax): Syntax => {
-    this.left = left ?? this.since(0);
+    this.left = left ?? { start: 0 };
     // The alternatives are made once: they are the parser's hottest path.
     this.continuations ??= [
       { ALT: () => this.member(this.left) },
@@ -108,10 +108,10 @@ export abstract class ExpressionGrammar extends Combinators {
   private member(of: Syntax): Syntax {
     this.CONSUME(T.Dot);
     const token = this.oneOf(1, [T.AnyName, T.Star]);
-    const span = this.since(of.start);
+    const [start, end] = [of.start, this.end()];
     return token.tokenType === T.Star
-      ? { kind: "star", of, ...span }
-      : { kind: "member", of, text: nameOf(token), ...span };
+      ? { kind: "star", of, start, end }
+      : { kind: "member", of, text: nameOf(token), start, end };
   }
 
   private subscript(of: Syntax): Syntax {
@@ -187,7 +187,14 @@ export abstract class ExpressionGrammar extends Combinators {
     return this.or(3, [
       {
         GATE: () => this.opensQuery(),
-        ALT: () => ({ kind: "subquery", form: "in", value, query: this.SUBRULE(this.subquery), ...this.since(start) }),
+        ALT: () => ({
+          kind: "subquery",
+          form: "in",
+          value,
+          query: this.SUBRULE(this.subquery),
+          start,
+          end: this.end(),
+        }),
       },
       {
         ALT: () => {
@@ -202,7 +209,12 @@ export abstract class ExpressionGrammar extends Combinators {
     const next = (): TokenType => this.LA(2).tokenType;
     const leaf = (kind: "number" | "variable" | "name" | "keyword", type: TokenType) => (): Syntax => {
       const token = this.CONSUME(type);
-      return { kind, text: kind === "keyword" ? operatorOf(token) : nameOf(token), ...spanOf(token) };
+      return {
+        kind,
+        text: kind === "keyword" ? operatorOf(token) : nameOf(token),
+        start: token.startOffset,
+        end: this.end(),
+      };
     };
     this.terms ??= [
       { GATE: () => next() === T.Dot && this.LA(4).tokenType === T.LParen, ALT: () => this.SUBRULE(this.call) },
@@ -232,7 +244,7 @@ export abstract class ExpressionGrammar extends Combinators {
 
   protected string(): Syntax {
     const start = this.here();
-    return { kind: "string", text: this.SUBRULE(this.quotedText), ...this.since(start) };
+    return { kind: "string", text: this.SUBRULE(this.quotedText), start, end: this.end() };
   }
 
   private readonly quotedText = this.RULE("quotedText", (): string => {
@@ -251,7 +263,7 @@ export abstract class ExpressionGrammar extends Combinators {
     const token = this.CONSUME(type);
     const logical = type === K.NOT || type === T.Bang;
     const value = this.value(logical ? NOT : UNARY);
-    const span = this.since(token.startOffset);
+    const span = { start: token.startOffset, end: this.end() };
     if (type === T.Plus) return value;
     if (type !== T.Minus) return this.operator(operatorOf(token), [value], span.start);
     const signed = value.kind === "number" && !value.text.startsWith("-");
@@ -260,18 +272,18 @@ export abstract class ExpressionGrammar extends Combinators {
 
   private exists(): Syntax {
     const start = this.CONSUME(K.EXISTS).startOffset;
-    return { kind: "subquery", form: "exists", query: this.SUBRULE(this.subquery), ...this.since(start) };
+    return { kind: "subquery", form: "exists", query: this.SUBRULE(this.subquery), start, end: this.end() };
   }
 
   private typedLiteral(word: TokenType): Syntax {
     const start = this.CONSUME(word).startOffset;
     const type = { kind: word === K.DATE ? "date" : "timestamp" } as const;
-    return { kind: "cast", value: this.string(), type, ...this.since(start) };
+    return { kind: "cast", value: this.string(), type, start, end: this.end() };
   }
 
   private lambda(parameters: readonly Syntax[]): Syntax {
     this.CONSUME(T.Arrow);
-    return { kind: "lambda", parameters, body: this.value(), ...this.since(parameters[0]?.start ?? 0) };
+    return { kind: "lambda", parameters, body: this.value(), start: parameters[0]?.start ?? 0, end: this.end() };
   }
 
   private startsInterval(): boolean {
@@ -285,7 +297,7 @@ export abstract class ExpressionGrammar extends Combinators {
     const start = this.CONSUME(K.INTERVAL).startOffset;
     const amount = this.value(UNARY);
     const unit = this.OPTION({ GATE: () => UNIT.test(this.LA(1).image), DEF: () => this.CONSUME(T.Word) });
-    return { kind: "interval", amount, unit: unit?.image ?? "", ...this.since(start) };
+    return { kind: "interval", amount, unit: unit?.image ?? "", start, end: this.end() };
   });
 
   /** Hive lets `+ 14 days` stand for an interval, inside brackets. */
@@ -300,7 +312,7 @@ export abstract class ExpressionGrammar extends Combinators {
     return this.OR<Syntax>([
       {
         GATE: () => this.opensQuery(),
-        ALT: () => ({ kind: "subquery", form: "scalar", query: this.SUBRULE(this.subquery), ...this.since(start) }),
+        ALT: () => ({ kind: "subquery", form: "scalar", query: this.SUBRULE(this.subquery), start, end: this.end() }),
       },
       {
         ALT: () => {
@@ -329,6 +341,6 @@ export abstract class ExpressionGrammar extends Combinators {
     });
     const otherwise = this.clause(2, [K.ELSE], () => this.value());
     this.CONSUME(K.END);
-    return { kind: "case", subject, branches, otherwise, ...this.since(start) };
+    return { kind: "case", subject, branches, otherwise, start, end: this.end() };
   });
 }

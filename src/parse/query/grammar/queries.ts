@@ -38,7 +38,7 @@ export abstract class QueryGrammar extends CallGrammar {
         const start = this.here();
         const tables = this.maybe(1, () => this.SUBRULE(this.commonTables)) ?? [];
         const body = this.SUBRULE(this.setOperation);
-        return { kind: "query", with: tables, body, tail: this.SUBRULE(this.tail), ...this.since(start) };
+        return { kind: "query", with: tables, body, tail: this.SUBRULE(this.tail), start, end: this.end() };
       }),
   );
 
@@ -49,7 +49,7 @@ export abstract class QueryGrammar extends CallGrammar {
       const name = this.SUBRULE(this.anyName);
       const columns = this.maybe(2, { GATE: () => !this.opensQuery(), DEF: () => this.SUBRULE(this.nameList) }) ?? [];
       this.accept(3, K.AS);
-      return { name, columns, query: this.SUBRULE(this.subquery), ...this.since(name.start) };
+      return { name, columns, query: this.SUBRULE(this.subquery), start: name.start, end: this.end() };
     });
   });
 
@@ -73,7 +73,7 @@ export abstract class QueryGrammar extends CallGrammar {
       const operator = `${word === "MINUS" ? "EXCEPT" : word}${all ? " ALL" : ""}` as SetOperator;
       rest.push({ operator, branch: this.SUBRULE(this.branch) });
     });
-    return rest.length === 0 ? first : { kind: "set", first, rest, ...this.since(start) };
+    return rest.length === 0 ? first : { kind: "set", first, rest, start, end: this.end() };
   });
 
   private readonly branch = this.RULE("branch", (): BodySyntax | QuerySyntax =>
@@ -96,7 +96,7 @@ export abstract class QueryGrammar extends CallGrammar {
 
   private readonly rows = this.RULE("rows", (): BodySyntax => {
     const start = this.CONSUME(K.VALUES).startOffset;
-    return { kind: "values", rows: this.SUBRULE(this.values), ...this.since(start) };
+    return { kind: "values", rows: this.SUBRULE(this.values), start, end: this.end() };
   });
 
   protected readonly tail = this.RULE("tail", (): TailSyntax => {
@@ -132,8 +132,23 @@ export abstract class QueryGrammar extends CallGrammar {
     const named = () => [this.SUBRULE(this.anyName), this.CONSUME(K.AS) && this.SUBRULE(this.window)] as const;
     const windows = this.clause(8, [K.WINDOW], () => this.list(3, named)) ?? [];
     const qualify = this.clause(9, [K.QUALIFY], () => this.value());
-    const clauses = { hint, distinct, items, transform, from, laterals, where, grouping, having, windows, qualify };
-    return { kind: "select", ...clauses, ...this.since(word.startOffset) };
+    const [start, end] = [word.startOffset, this.end()];
+    return {
+      kind: "select",
+      hint,
+      distinct,
+      items,
+      transform,
+      from,
+      laterals,
+      where,
+      grouping,
+      having,
+      windows,
+      qualify,
+      start,
+      end,
+    };
   });
 
   private readonly item = this.RULE("item", (): ItemSyntax => {
@@ -148,7 +163,7 @@ export abstract class QueryGrammar extends CallGrammar {
       { GATE: () => this.hasAlias(), ALT: () => [this.SUBRULE(this.anyName)] },
       { ALT: () => [] },
     ]);
-    return { value, aliases, ...this.since(start) };
+    return { value, aliases, start, end: this.end() };
   });
 
   private hasAlias(): boolean {
@@ -169,7 +184,7 @@ export abstract class QueryGrammar extends CallGrammar {
       return typed;
     });
     this.refuse(5, K.ROW, "A row format on TRANSFORM");
-    return { command, columns: columns ?? [], ...this.since(start) };
+    return { command, columns: columns ?? [], start, end: this.end() };
   });
 
   private readonly grouping = this.RULE("grouping", (): GroupingSyntax => {
@@ -225,7 +240,7 @@ export abstract class QueryGrammar extends CallGrammar {
         {
           GATE: () => this.LA(2).tokenType === T.LParen,
           ALT: () => ({
-            query: { kind: "query", with: [], body: this.SUBRULE(this.rows), tail: NO_TAIL, ...this.since(start) },
+            query: { kind: "query", with: [], body: this.SUBRULE(this.rows), tail: NO_TAIL, start, end: this.end() },
           }),
         },
         {
@@ -241,7 +256,7 @@ export abstract class QueryGrammar extends CallGrammar {
       this.clause(2, [K.AS], () => this.SUBRULE(this.anyName)) ??
       this.maybe(3, { GATE: aliased, DEF: () => this.SUBRULE(this.anyName) });
     const columns = this.maybe(4, { GATE: () => alias !== undefined, DEF: () => this.SUBRULE(this.nameList) }) ?? [];
-    return { kind: "table", relation, alias, columns, sample, ...this.since(start) };
+    return { kind: "table", relation, alias, columns, sample, start, end: this.end() };
   });
 
   /** `FROM t MAP a, b USING 'script'` */
@@ -281,7 +296,7 @@ export abstract class QueryGrammar extends CallGrammar {
       GATE: () => this.ahead(K.USING, T.LParen),
       DEF: () => this.CONSUME(K.USING) && this.SUBRULE(this.nameList),
     });
-    return { kind: "join", join, table, on, using, ...this.since(start) };
+    return { kind: "join", join, table, on, using, start, end: this.end() };
   });
 
   protected readonly lateralView = this.RULE("lateralView", (): LateralSyntax => {
@@ -291,6 +306,6 @@ export abstract class QueryGrammar extends CallGrammar {
     const call = this.SUBRULE(this.call);
     const alias = this.maybe(2, { GATE: () => this.ahead(T.BareAlias), DEF: () => this.SUBRULE(this.anyName) });
     const columns = this.clause(3, [K.AS], () => this.list(1, () => this.SUBRULE(this.anyName))) ?? [];
-    return { kind: "lateral", outer, call, alias, columns, ...this.since(start) };
+    return { kind: "lateral", outer, call, alias, columns, start, end: this.end() };
   });
 }

@@ -109,7 +109,7 @@ class StatementGrammar extends QueryGrammar {
           const partition = this.partition(3);
           this.refuse(4, K.IF, "IF NOT EXISTS on an insert");
           const columns = this.maybe(5, { GATE: () => !this.opensQuery(), DEF: () => this.SUBRULE(this.nameList) });
-          return { kind: "table", overwrite, name, partition, columns: columns ?? [], ...this.since(start) };
+          return { kind: "table", overwrite, name, partition, columns: columns ?? [], start, end: this.end() };
         },
       },
     ]);
@@ -118,11 +118,11 @@ class StatementGrammar extends QueryGrammar {
       {
         ALT: (): QuerySyntax => {
           const body = this.SUBRULE(this.select);
-          return { kind: "query", with: [], body, tail: this.SUBRULE(this.tail), ...this.since(body.start) };
+          return { kind: "query", with: [], body, tail: this.SUBRULE(this.tail), start: body.start, end: this.end() };
         },
       },
     ]);
-    return { target, query, ...this.since(start) };
+    return { target, query, start, end: this.end() };
   });
 
   private partition(index: number): PartitionSyntax {
@@ -161,7 +161,8 @@ class StatementGrammar extends QueryGrammar {
       provider,
       options: new Map(options),
       delimiters,
-      ...this.since(start),
+      start,
+      end: this.end(),
     };
   });
 
@@ -225,7 +226,7 @@ class StatementGrammar extends QueryGrammar {
         },
       },
     ]);
-    return { condition, assignments: [], columns: [], values: [], ...action, ...this.since(start) };
+    return { condition, assignments: [], columns: [], values: [], ...action, start, end: this.end() };
   });
 
   private readonly upkeep = this.RULE("upkeep", (): StatementSyntax => {

@@ -121,7 +121,8 @@ function named(text: string, span: Span, scope: Scope): Expression {
   throw scope.unknown(name, span);
 }
 
-function member({ of, text, ...span }: Syntax & { kind: "member" }, scope: Scope): Expression {
+function member(syntax: Syntax & { kind: "member" }, scope: Scope): Expression {
+  const { of, text } = syntax;
   const name = plainName(text);
   // In `db.table.column` the database adds nothing.
   const isTable = of.kind === "name" || (of.kind === "member" && !isValue(of.of, scope));
@@ -131,7 +132,7 @@ function member({ of, text, ...span }: Syntax & { kind: "member" }, scope: Scope
     if (found !== undefined) return found;
   }
   if (of.kind === "name" && scope.find(plainName(of.text), of) === undefined) {
-    if (relations.length > 0) throw scope.unknown(name, span, relations);
+    if (relations.length > 0) throw scope.unknown(name, syntax, relations);
     const known = scope.relations.map((relation) => relation.name);
     throw new ResolveError(
       `There is no table or column ${of.text}.${suggestion(of.text, known)}`,
@@ -161,7 +162,7 @@ function member({ of, text, ...span }: Syntax & { kind: "member" }, scope: Scope
   const fields = type.kind === "struct" ? type.fields.map((each) => each.name) : [];
   throw new ResolveError(
     `${make.describe(value)} has no field ${name}.${suggestion(name, fields)}`,
-    span,
+    syntax,
     "unknown-column",
   );
 }

@@ -139,6 +139,18 @@ export function foreignCall(syntax: CallSyntax, scope: Scope, refusal?: Refusal)
   const { reading } = scope;
   const { name } = syntax;
   if (!/^\w+(\.\w+)?$/.test(name) || (syntax.filter && !refusal)) throw unsupported(`This call of ${name}`, syntax);
+  if (syntax.trimsFrom && refusal !== undefined) {
+    // As plain arguments, Hive takes the text first and Spark the characters.
+    const side = name === "ltrim" ? "LEADING" : name === "rtrim" ? "TRAILING" : "BOTH";
+    return fragment(
+      scope,
+      [`trim(${side} `, " FROM ", ")"],
+      refusal.args.toReversed(),
+      STRING,
+      false,
+      "fn.trim takes only spaces off",
+    );
+  }
   const args: Expression[] = [];
   const parts = syntax.args.map((each, i) => {
     const [prefix, value] =

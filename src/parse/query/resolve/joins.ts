@@ -6,7 +6,7 @@ import { TRUE } from "../../../plan/literal.js";
 import { and, conjuncts, or } from "../../../plan/operators.js";
 import { isJoin, type Join, type Source, type Step } from "../../../plan/query.js";
 import { rangesOf } from "../../../plan/reshape.js";
-import { columnsIn, sameExpression } from "../../../plan/traverse.js";
+import { sameExpression, visitExpression } from "../../../plan/traverse.js";
 import type { Reading } from "./reading.js";
 
 /** A FROM clause, and the terms of its WHERE. */
@@ -56,7 +56,8 @@ class Pool {
 
   constructor(terms: readonly Expression[]) {
     for (const term of terms.filter(isMovable)) {
-      const ranges = new Set(columnsIn([term]).map((each) => each.range));
+      const ranges = new Set<Range>();
+      visitExpression(term, (node) => node.kind === "column" && ranges.add(node.range));
       this.ranges.set(term, ranges);
       for (const range of ranges) {
         if (!this.byRange.has(range)) this.byRange.set(range, []);

@@ -202,8 +202,21 @@ function fixes({ relation }: Source, name: string): boolean {
   return relation.kind === "scan" && boundedKeys(relation).includes(name);
 }
 
+const READS_PARTITIONS = new WeakMap<Query, boolean>();
+
 function mayPrune({ relation }: Source): boolean {
-  return relation.kind !== "scan" || relation.table.partitions.length > 0;
+  return relation.kind === "scan" ? relation.table.partitions.length > 0 : readsPartitions(relation);
+}
+
+function readsPartitions(query: Query): boolean {
+  const known = READS_PARTITIONS.get(query);
+  if (known !== undefined) return known;
+  const found =
+    query.kind === "select"
+      ? sourcesOf(query).some(mayPrune)
+      : query.kind === "setOperation" && query.branches.some(readsPartitions);
+  READS_PARTITIONS.set(query, found);
+  return found;
 }
 
 export function withPartitions(reading: Reading, input: Input): Input {

@@ -9,6 +9,7 @@ import { type Reading, ResolveError, suggestion } from "./reading.js";
 /** A name as the plan holds it: in lower case, and free of what a name in TypeScript's builder cannot hold. */
 export function plainName(written: string): string {
   const name = written.toLowerCase();
+  if (/^[a-z_]\w*$/.test(name)) return name;
   if (isIndexLike(name)) return `c${name}`;
   return nameProblem(name) === undefined ? name : name.replace(/[^\p{L}\p{N}]+/gu, "_") || "_";
 }

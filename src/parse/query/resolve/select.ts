@@ -148,12 +148,19 @@ export function resolveSelect(syntax: SelectSyntax, tail: TailSyntax, scope: Sco
   const from = input.from ?? oneRow;
   const written = from && { from, steps, terms: conjuncts(where) };
   const keyed = written && (place.shared ? written : withPartitions(reading, withKeys(reading, written)));
-  const clauses = { from: keyed?.from, steps: keyed?.steps, where: keyed ? allOf(keyed.terms) : where };
   const hints = otherHints(syntax.hint);
   if (hints !== undefined) reading.note(`The hint ${hints} is left out.`, syntax);
-  const { distinct } = syntax;
   const query = reading.at(
-    select({ ...clauses, columns, groupBy, groupingSets: grouping?.groupingSets, having, distinct }),
+    select({
+      from: keyed?.from,
+      steps: keyed?.steps,
+      where: keyed ? allOf(keyed.terms) : where,
+      columns,
+      groupBy,
+      groupingSets: grouping?.groupingSets,
+      having,
+      distinct: syntax.distinct,
+    }),
     syntax,
   );
   return qualify === undefined && isEmptyTail(tail) ? query : withTail(query, tail, scope, qualify);
