@@ -6,18 +6,9 @@ import { joinKey, joinKeys } from "../plan/checks.js";
 import { column, type Expression, has, NONE, Trait } from "../plan/expression.js";
 import { literal, TRUE } from "../plan/literal.js";
 import { both, compare, conjuncts, nullTest } from "../plan/operators.js";
-import {
-  columnsOf,
-  derived,
-  isJoin,
-  type Join,
-  type Output,
-  output,
-  type Select,
-  type Step,
-  select,
-} from "../plan/query.js";
-import { freshName, nestSteps, pack } from "../plan/reshape.js";
+import { Projection } from "../plan/projection.js";
+import { columnsOf, isJoin, type Join, output, type Select, type Step, select } from "../plan/query.js";
+import { nestSteps, pack } from "../plan/reshape.js";
 import {
   columnsIn,
   expressionsOf,
@@ -25,6 +16,7 @@ import {
   replaceIn,
   sameExpression,
   visitExpression,
+  withArgs,
 } from "../plan/traverse.js";
 import { BIGINT, INT } from "../schema/hive-type.js";
 import type { ColumnDefinition } from "../schema/table-definition.js";
@@ -75,19 +67,19 @@ function lowerSteps(query: Select, dialect: Dialect): Select {
 
 /** Computes the keys and aggregates in a derived table, and everything built on them outside it. */
 function splitAggregation(query: Select): Select {
-  const inner: Output[] = [];
-  const taken = new Set<string>();
-  const range = { alias: "grouped" };
+  const inner = new Projection("grouped");
+  const isKey = (node: Expression): boolean => query.groupBy?.some((key) => sameExpression(key, node)) === true;
+  const moved = (node: Expression): Expression => {
+    const named = query.columns.find(({ expression }) => sameExpression(expression, node));
+    return inner.add(node, named?.name ?? (node.kind === "column" ? node.name : "value"));
+  };
   const hoist = (root: Expression): Expression =>
     replaceIn(root, (node) => {
-      if (!isAggregate(node) && !query.groupBy?.some((key) => sameExpression(key, node))) return undefined;
-      let found = inner.find(({ expression }) => sameExpression(expression, node));
-      if (found === undefined) {
-        const named = query.columns.find(({ expression }) => sameExpression(expression, node));
-        found = output(freshName(named?.name ?? (node.kind === "column" ? node.name : "value"), taken), node);
-        inner.push(found);
-      }
-      return column(range, found);
+      if (isAggregate(node) || isKey(node)) return moved(node);
+      if (node.kind !== "subquery") return undefined;
+      // The aggregates inside a subquery are its own. Of this query it can read only keys.
+      const over = withArgs(node, node.args.map(hoist));
+      return replaceIn(over, (each) => (has(each, Trait.row) && isKey(each) ? moved(each) : undefined));
     });
   const { from, steps, where, groupBy, groupingSets, having } = query;
   const ungrouped = {
@@ -99,9 +91,9 @@ function splitAggregation(query: Select): Select {
     having: undefined,
   };
   const outer = mapExpressions(select({ ...query, ...ungrouped }), hoist);
-  if (inner.length === 0) inner.push(output("n", COUNT));
-  const source = derived(select({ from, steps, where, groupBy, groupingSets, columns: inner }), range.alias);
-  return select({ ...outer, from: { ...source, range } });
+  if (inner.columns.length === 0) inner.add(COUNT, "n");
+  const grouped = select({ from, steps, where, groupBy, groupingSets, columns: inner.columns });
+  return select({ ...outer, from: inner.source(grouped) });
 }
 
 const COUNT: Expression = call({ name: "count", kind: "aggregate" }, NONE, BIGINT, false);

@@ -1,12 +1,10 @@
 // The few calls and clauses that rewrites write. Each function here is spelt alike on every dialect.
 
 import { call } from "../plan/calls.js";
-import { type Call, type Column, column, type Expression, type Range } from "../plan/expression.js";
+import { type Call, type Column, column, type Expression } from "../plan/expression.js";
 import { literal } from "../plan/literal.js";
 import { and, caseWhen, widen } from "../plan/operators.js";
-import { derived, type Output, output, type Query, type Select, type Source, select } from "../plan/query.js";
-import { freshName } from "../plan/reshape.js";
-import { sameExpression } from "../plan/traverse.js";
+import { derived, type Select, type Source, select } from "../plan/query.js";
 import { BIGINT, type HiveType, INT, STRING } from "../schema/hive-type.js";
 import type { ColumnDefinition } from "../schema/table-definition.js";
 import { passThrough } from "./scope.js";
@@ -70,36 +68,4 @@ export function numbers(last: number, alias: string): { readonly source: Source;
     alias,
   );
   return { source, number: column(source.range, number) };
-}
-
-/** Collects the outputs of a derived table while the query that reads it is being written. */
-export class Projection {
-  readonly columns: Output[] = [];
-  readonly range: Range;
-  private readonly taken: Set<string> = new Set();
-
-  constructor(alias: string) {
-    this.range = { alias };
-  }
-
-  /** The column under which the reader finds this expression. One that is already there is reused. */
-  add(expression: Expression, name: string = nameFor(expression), nullable: boolean = expression.nullable): Column {
-    let found = this.columns.find((each) => sameExpression(each.expression, expression));
-    if (found === undefined) {
-      found = output(freshName(name, this.taken), expression);
-      this.columns.push(found);
-    }
-    return column(this.range, found, nullable);
-  }
-
-  source(query: Query): Source {
-    return { ...derived(query, this.range.alias), range: this.range };
-  }
-}
-
-function nameFor(node: Expression): string {
-  if (node.kind === "column" || node.kind === "field") return node.name;
-  if (node.kind !== "call" || node.callee.kind !== "aggregate") return "expr";
-  const [first] = node.args;
-  return `${node.callee.name}_${first === undefined ? "rows" : nameFor(first)}`;
 }

@@ -4,11 +4,12 @@ import { call, isAggregate, subquery } from "../plan/calls.js";
 import { isConstant } from "../plan/constants.js";
 import { type Call, type Expression, has, NONE, Trait } from "../plan/expression.js";
 import { widen } from "../plan/operators.js";
+import { Projection } from "../plan/projection.js";
 import { type Output, type Select, select } from "../plan/query.js";
 import { rangesOf } from "../plan/reshape.js";
 import { mapExpressions, mapList, sameExpression, visitExpression, withArgs } from "../plan/traverse.js";
 import { decimal, MAX_DECIMAL_PRECISION } from "../schema/hive-type.js";
-import { aggregate, NO_ROWS, orElse, Projection } from "./nodes.js";
+import { aggregate, NO_ROWS, orElse } from "./nodes.js";
 import { freeColumns, mapOuterColumns } from "./scope.js";
 
 type Change = (node: Expression) => Expression;

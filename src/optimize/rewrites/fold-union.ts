@@ -2,6 +2,7 @@ import { call } from "../../plan/calls.js";
 import { type Call, column, type Expression, has, Trait } from "../../plan/expression.js";
 import { TRUE } from "../../plan/literal.js";
 import { both, compare, or, widen } from "../../plan/operators.js";
+import { Projection } from "../../plan/projection.js";
 import {
   derived,
   type Output,
@@ -15,7 +16,7 @@ import {
 import { freshName, hasTail } from "../../plan/reshape.js";
 import { sameExpression } from "../../plan/traverse.js";
 import { BOOLEAN, isComplex } from "../../schema/hive-type.js";
-import { count, expanded, int, NO_ROWS, onlyIf, Projection } from "../nodes.js";
+import { count, expanded, int, NO_ROWS, onlyIf } from "../nodes.js";
 import { EVERY_DIALECT, type QueryRewrite } from "../rewrite.js";
 import { groupAlike, moved, sameRows } from "../scans.js";
 import { hasWindow, outputNamed, passThrough } from "../scope.js";

@@ -1,8 +1,9 @@
 import { joinKeys } from "../../plan/checks.js";
 import { NONE, Trait } from "../../plan/expression.js";
+import { Projection } from "../../plan/projection.js";
 import { type Join, type Select, select } from "../../plan/query.js";
 import { columnsRead, type JoinSite, mapJoins, withSteps } from "../join-edits.js";
-import { allOf, Projection } from "../nodes.js";
+import { allOf } from "../nodes.js";
 import { EVERY_DIALECT, type QueryRewrite } from "../rewrite.js";
 import { freshAlias } from "../scope.js";
 import { equality } from "../subqueries/correlation.js";

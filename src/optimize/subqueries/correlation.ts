@@ -4,6 +4,7 @@ import { call, ordering, window, windowParts } from "../../plan/calls.js";
 import type { JoinKey } from "../../plan/checks.js";
 import { column, type Expression, has, isOperation, NONE, Trait } from "../../plan/expression.js";
 import { and, compare, conjuncts, or, widen } from "../../plan/operators.js";
+import { Projection } from "../../plan/projection.js";
 import {
   derived,
   type Join,
@@ -19,7 +20,7 @@ import { replaceIn, sameExpression } from "../../plan/traverse.js";
 import { commonType } from "../../plan/type-rules.js";
 import { HqlError } from "../../schema/error.js";
 import { INT, isFloating, isText } from "../../schema/hive-type.js";
-import { allOf, int, Projection } from "../nodes.js";
+import { allOf, int } from "../nodes.js";
 import { freeColumns, freshAlias, hasWindow, isCorrelated, mapFreeColumns, mapOuterColumns } from "../scope.js";
 import { mapOutputs } from "../stages.js";
 

@@ -5,6 +5,7 @@ import { call, subquery } from "../../plan/calls.js";
 import { column, type Expression, has, isOperation, NONE, type Subquery, Trait } from "../../plan/expression.js";
 import { FALSE, literal, TRUE } from "../../plan/literal.js";
 import { and, caseWhen, compare, nullTest, operation, or } from "../../plan/operators.js";
+import { Projection } from "../../plan/projection.js";
 import {
   derived,
   type Join,
@@ -19,7 +20,7 @@ import { hasTail, rangesOf, wrap } from "../../plan/reshape.js";
 import { mapList, withArgs } from "../../plan/traverse.js";
 import { BOOLEAN, VOID } from "../../schema/hive-type.js";
 import type { ColumnDefinition } from "../../schema/table-definition.js";
-import { aggregate, allOf, count, int, NO_ROWS, onlyIf, orElse, Projection } from "../nodes.js";
+import { aggregate, allOf, count, int, NO_ROWS, onlyIf, orElse } from "../nodes.js";
 import { freeColumns, freshAlias, hasWindow, type Input, isCorrelated, mapFreeColumns, neverNull } from "../scope.js";
 import { overGroups } from "../stages.js";
 import { asCompared, correlationOf, equality, type Keyed, keyed, type Outer, onlyFilters } from "./correlation.js";
