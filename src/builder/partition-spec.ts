@@ -1,17 +1,18 @@
 // Turns what users pass to `.partition` and its kin into the plan's filters.
 
-import { isConstant, variableName } from "../plan/constants.js";
+import { isConstant } from "../plan/constants.js";
 import { column, type Expression, parameter } from "../plan/expression.js";
 import { literal, scalarLiteral } from "../plan/literal.js";
-import { describe, expectComparable } from "../plan/operators.js";
-import { timeKeys } from "../plan/partitions.js";
+import { lookupName } from "../plan/lookup-name.js";
+import { calendar, describe, expectComparable } from "../plan/operators.js";
+import { type TimeKey, timeKeys } from "../plan/partitions.js";
 import type { PartitionBound, PartitionFilter } from "../plan/query.js";
 import { ruleError } from "../plan/rules.js";
 import type { PartitionValue } from "../plan/statement.js";
 import { fitsInto } from "../plan/type-rules.js";
 import { DAY_FORMATS, HOUR_FORMATS, isHourFormat, parseMoment } from "../schema/calendar.js";
 import { HqlError, showValue } from "../schema/error.js";
-import { calendarOf, describeType, isInteger } from "../schema/hive-type.js";
+import { calendarOf, describeType, INT, isInteger } from "../schema/hive-type.js";
 import { type ColumnDefinition, qualifiedName, type TableDefinition } from "../schema/table-definition.js";
 import { ExprBuilder, nodeOf } from "./expr-builder.js";
 
@@ -75,8 +76,8 @@ export function anyOf(table: TableDefinition, spec: unknown): PartitionFilter {
 
 function endOf(value: unknown): Expression {
   if (typeof value === "string") {
-    const calendar = [...DAY_FORMATS, ...HOUR_FORMATS].find((format) => parseMoment(value, format));
-    if (calendar !== undefined) return literal(value, { kind: "string", calendar });
+    const format = [...DAY_FORMATS, ...HOUR_FORMATS].find((each) => parseMoment(value, each));
+    if (format !== undefined) return literal(value, { kind: "string", calendar: format });
   }
   const node = nodeOf(value);
   if (calendarOf(node.type) !== undefined && isConstant(node)) return node;
@@ -90,8 +91,12 @@ export function span(table: TableDefinition, from: unknown, to: unknown): Partit
   if (firstIsHour !== lastIsHour) {
     throw new HqlError("A range runs between two days or two hours, not one of each. Use .atHour() on the day.");
   }
-  timeKeys(table, first);
-  return { kind: "span", first, last };
+  const [coarsest] = timeKeys(table, first);
+  if (firstIsHour || !isHourFormat(calendarOf((coarsest as TimeKey).key.type) ?? "yyyyMMdd"))
+    return { kind: "span", first, last };
+  // The key holds hours, and the last day has 24 of them.
+  const at = (day: Expression, hour: number): Expression => calendar({ kind: "atHour" }, day, literal(hour, INT));
+  return { kind: "span", first: at(first, 0), last: at(last, 23) };
 }
 
 /** Fixes one key to a variable that stands for its greatest value among the partitions that the rest allow. */
@@ -104,24 +109,9 @@ export function latest(table: TableDefinition, earlier: readonly PartitionFilter
   const key = keyNamed(table, open[0][0]);
   const bounds = boundsOf(Object.fromEntries(entries.filter(([, each]) => each !== "latest")), table);
   const filters: PartitionFilter[] = [...earlier, { kind: "anyOf", alternatives: [bounds] }];
-  const words = [table.database, table.name, "latest", key.name, ...filters.flatMap(filterWords)];
-  const name = words
-    .filter((word) => word !== undefined)
-    .join("_")
-    .replace(/\W/g, "_");
-  const newest = { key, values: [parameter(name, key.type, { table, key, filters })], from: undefined, to: undefined };
+  const lookup = { table, key, filters };
+  const newest = { key, values: [parameter(lookupName(lookup), key.type, lookup)], from: undefined, to: undefined };
   return { kind: "anyOf", alternatives: [[...bounds.filter((each) => each.key !== key), newest]] };
-}
-
-function filterWords(filter: PartitionFilter): string[] {
-  if (filter.kind === "span") return ["from", variableName(filter.first), "to", variableName(filter.last)];
-  return filter.alternatives
-    .flat()
-    .flatMap(({ key, values, from, to }) => [
-      ...(values ? [key.name, ...values.map(variableName)] : []),
-      ...(from ? ["from", variableName(from)] : []),
-      ...(to ? ["to", variableName(to)] : []),
-    ]);
 }
 
 /** One value for each key given, in the table's order. */

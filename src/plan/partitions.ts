@@ -26,7 +26,8 @@ export function timeKeys(table: TableDefinition, end: Expression): TimeKey[] {
   const whole = table.partitions.find((key) => calendarOf(key.type) !== undefined);
   const parts = PART_NAMES.map(([unit, name]) => {
     const key = table.partitions.find((each) => each !== whole && name.test(each.name));
-    return key && { key, unit };
+    // A key named `hour` may be a `t.hour`, which holds the day as well.
+    return key && { key, unit: calendarOf(key.type) === undefined ? unit : undefined };
   });
   const hour = format !== undefined && isHourFormat(format) ? parts[3] : undefined;
   const keys = whole === undefined ? parts.slice(0, 3) : [{ key: whole, unit: undefined }];
