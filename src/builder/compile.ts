@@ -88,6 +88,9 @@ const UNBOUND: Bindings = new Map();
 /** Checks the values given for a script's parameters. */
 export function bindingsOf(script: Script, params: object | undefined): Bindings {
   if (params === undefined) return UNBOUND;
+  if (typeof params !== "object" || params === null) {
+    throw new HqlError(`Parameters are given as { name: value }, but got ${showValue(params)}.`);
+  }
   const bindings = new Map<string, Scalar>();
   for (const [name, value] of Object.entries(params)) {
     const named = (each: Parameter): boolean => each.name === name;
@@ -115,6 +118,9 @@ function wrapsOverflow(option: unknown = "fail"): boolean {
 }
 
 function environmentOf(script: Script, options: AnyOptions | undefined): Environment {
+  if (typeof options === "string") {
+    throw new HqlError(`Options are an object, such as { dialect: "spark" }, but got ${showValue(options)}.`);
+  }
   return {
     dialect: dialectNamed(options?.dialect),
     bindings: bindingsOf(script, options?.params),

@@ -118,5 +118,5 @@ export function table<
   Z extends Size = "large",
   Required extends keyof P | undefined = undefined,
 >(name: Name, options: TableOptions<C, P, Z, Required>): NoInfer<Table<Name, C, P, Z, Unbounded<P, Required>>> {
-  return new TableBuilder(definitionOf(name, options as unknown as AnyOptions)) as never;
+  return new TableBuilder(definitionOf(name, Object(options) as AnyOptions)) as never;
 }

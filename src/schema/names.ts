@@ -37,6 +37,9 @@ export function repeatedName(names: readonly string[]): string | undefined {
 
 /** The keys of an object that a user wrote, refusing the one key that an object literal swallows. */
 export function ownNames(object: object, place: string): string[] {
+  if (typeof object !== "object" || object === null) {
+    throw new HqlError(`${place} must be a plain object of names, not ${showValue(object)}.`);
+  }
   const prototype: unknown = Object.getPrototypeOf(object);
   if (prototype !== Object.prototype && prototype !== null && Object.getPrototypeOf(prototype) !== null) {
     throw new HqlError(
