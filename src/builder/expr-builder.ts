@@ -66,6 +66,12 @@ export function listOf(value: unknown): readonly unknown[] {
   return Array.isArray(value) ? value : value === undefined ? [] : [value];
 }
 
+/** What a callback gave as its keys. `undefined` is a misspelt column or a missing `return`, and never means none. */
+export function keysOf(result: unknown): readonly unknown[] {
+  if (result !== undefined) return listOf(result);
+  throw new HqlError("The callback gave undefined. Check the spelling of its column, and that it returns it.");
+}
+
 /** The plan behind a selected query. */
 export function queryOf(value: unknown): Query {
   const query = (value as { query?: Query } | undefined)?.query;
@@ -346,7 +352,7 @@ export class ExprBuilder implements Tracked {
     return expr(call(node.callee, node.args, node.type, node.nullable, true));
   }
 
-  over(spec: WindowSpec): ExprBuilder {
+  over(spec: WindowSpec = {}): ExprBuilder {
     this.used = true;
     const { node } = this;
     if (node.kind !== "call" || (node.callee.kind !== "aggregate" && node.callee.kind !== "window")) {

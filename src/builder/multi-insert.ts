@@ -11,27 +11,27 @@ import type { Input } from "./grouping.js";
 import { keepRanked } from "./ranking.js";
 import { InsertBuilder, StatementBuilder } from "./statement.js";
 
-function branchOf(value: unknown, input: Input): Insert<Select> {
+function branchOf(value: unknown, rows: Input): Insert<Select> {
   if (!(value instanceof InsertBuilder)) throw new HqlError("Each branch of a multiInsert must end in an insert.");
   const { query, table } = value.insert;
-  if (query.kind === "select" && query.from === input.from && query.steps.length === 0) {
+  if (query.kind === "select" && query.from === rows.from && query.steps.length === 0) {
     if (!expressionsOf(query).some((each) => has(each, Trait.subquery))) return value.insert as Insert<Select>;
   }
   throw new HqlError(
-    `The branch into ${qualifiedName(table)} must be one select or aggregate over the rows that multiInsert gives. ` +
+    `The branch into ${qualifiedName(table)} must be one select or aggregate over the rows that multiInsert gives its callback. ` +
       "Hive allows no join, lateral view or subquery in a branch: put those before .multiInsert.",
   );
 }
 
 /** `rows` is the input with no steps and no filter, for the branches to start from. */
-export function multiInsert(input: Input, rows: object, callback: unknown): StatementBuilder {
+export function multiInsert(input: Input, rows: Input, callback: unknown): StatementBuilder {
   const given: unknown = typeof callback === "function" ? callback(rows) : undefined;
   if (!Array.isArray(given) || given.length === 0) {
     throw new HqlError(
       "multiInsert takes a callback that gives a list of inserts: (q) => [q.select(…).insertOverwrite(…)].",
     );
   }
-  const inserts = given.map((each) => branchOf(each, input));
+  const inserts = given.map((each) => branchOf(each, rows));
   const readers = inserts.flatMap(({ query }) => expressionsOf(query));
   const packed = pack(
     { from: input.from, steps: input.steps, where: input.predicate },

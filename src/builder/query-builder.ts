@@ -2,12 +2,13 @@
 
 import { subquery, tableColumns } from "../plan/calls.js";
 import { checkAlias, checkJoin, checkRowLevel } from "../plan/checks.js";
-import { type Expression, NONE, type Range } from "../plan/expression.js";
+import { type Expression, has, NONE, type Range, Trait } from "../plan/expression.js";
 import { literal } from "../plan/literal.js";
 import { and, both, describe, nullTest } from "../plan/operators.js";
 import { traced } from "../plan/origin.js";
 import {
   columnsOf,
+  inputSize,
   type Join,
   type JoinKind,
   output,
@@ -22,14 +23,14 @@ import { HqlError } from "../schema/error.js";
 import { INT } from "../schema/hive-type.js";
 import { checkName } from "../schema/names.js";
 import { currentCall, runCallback } from "./callback.js";
-import { ExprBuilder, expr, listOf, nodeOf, predicateOf, queryOf } from "./expr-builder.js";
+import { ExprBuilder, expr, keysOf, nodeOf, predicateOf, queryOf } from "./expr-builder.js";
 import { finish, GroupedBuilder, type Input } from "./grouping.js";
 import { multiInsert } from "./multi-insert.js";
 import type { Exists, From } from "./query.js";
 import { latestFilter, topFilter } from "./ranking.js";
 import { outputsOf, put, type RowState, rowObject } from "./rows.js";
 import type { SelectBuilder } from "./select-builder.js";
-import { planSource } from "./source-builder.js";
+import { isSmallByChance, planSource } from "./source-builder.js";
 import type { StatementBuilder } from "./statement.js";
 import { type CrossJoinOptions, type JoinOptions, withOptions } from "./tools/join-options.js";
 
@@ -98,7 +99,7 @@ export class QueryBuilder implements Input {
 
   whereNotNull(callback: unknown): QueryBuilder {
     if (this.borrowed) return this.copy().whereNotNull(callback);
-    const columns = runCallback(callback, this.scope, (result) => listOf(result).map((each) => nodeOf(each)));
+    const columns = runCallback(callback, this.scope, (result) => keysOf(result).map((each) => nodeOf(each)));
     const names = new Map<Range, string[]>(this.rows.map(({ range, notNull }) => [range, [...notNull]]));
     for (const each of columns) {
       if (each.kind === "column" && names.has(each.range)) names.get(each.range)?.push(each.name);
@@ -113,6 +114,11 @@ export class QueryBuilder implements Input {
   private settled(next: Step): Step[] {
     const { steps, predicate } = this;
     return predicate === undefined ? [...steps, next] : [...steps, { kind: "filter", predicate }, next];
+  }
+
+  /** A filter on `rand()` picks among the rows so far, so it cannot wait until a later step has repeated them. */
+  private get samples(): boolean {
+    return this.predicate !== undefined && has(this.predicate, Trait.unrepeatable);
   }
 
   private joined(
@@ -135,19 +141,20 @@ export class QueryBuilder implements Input {
       const rows = [...earlier, stateOf(source, kind === "full")];
       return new QueryBuilder(this.from, this.settled(join), undefined, rows, scopeOf(rows));
     }
-    const steps = [...this.steps, join];
     if (kind === "semi" || kind === "anti")
-      return new QueryBuilder(this.from, steps, this.predicate, this.rows, this.scope);
-    if (kind === "left") return this.extended(steps, stateOf(source, true));
-    return new QueryBuilder(this.from, steps, this.predicate, [...this.rows, state], scope);
+      return new QueryBuilder(this.from, [...this.steps, join], this.predicate, this.rows, this.scope);
+    return kind === "left" ? this.extended(join, stateOf(source, true)) : this.extended(join, state, scope);
   }
 
-  private extended(steps: readonly Step[], state: RowState): QueryBuilder {
-    return new QueryBuilder(this.from, steps, this.predicate, [...this.rows, state], scopeWith(this.scope, state));
+  private extended(step: Step, state: RowState, scope: Scope = scopeWith(this.scope, state)): QueryBuilder {
+    const rows = [...this.rows, state];
+    if (this.samples) return new QueryBuilder(this.from, this.settled(step), undefined, rows, scope);
+    return new QueryBuilder(this.from, [...this.steps, step], this.predicate, rows, scope);
   }
 
   join(source: unknown, on: unknown, options?: JoinOptions): QueryBuilder {
-    return this.joined("inner", planSource(source), on, "auto", options);
+    const strategy = isSmallByChance(source) && inputSize(this) === "large" ? "map" : "auto";
+    return this.joined("inner", planSource(source), on, strategy, options);
   }
 
   mapJoin(source: unknown, on: unknown): QueryBuilder {
@@ -196,7 +203,7 @@ export class QueryBuilder implements Input {
     enforce(checkRowLevel(call, "A lateral view"));
     const columns = tableColumns(call);
     const state = { range, columns, table: undefined, outer, notNull: NONE };
-    return this.extended([...this.steps, traced({ kind: "lateral", range, call, columns, outer })], state);
+    return this.extended(traced({ kind: "lateral", range, call, columns, outer }), state);
   }
 
   lateralView(alias: string, callback: unknown): QueryBuilder {
@@ -243,7 +250,9 @@ export class QueryBuilder implements Input {
 
   multiInsert(callback: unknown): StatementBuilder {
     // Rank filters are nested only once the columns that the branches read are known, so branches do not get them.
-    const branch = new QueryBuilder(this.from, NONE, undefined, this.rows, this.scope);
+    // A source of their own tells them from an earlier part of this query, whose rows are not these.
+    const whole = this.steps.length === 0 && this.predicate === undefined;
+    const branch = new QueryBuilder(whole ? this.from : { ...this.from }, NONE, undefined, this.rows, this.scope);
     return multiInsert(this, branch, callback);
   }
 

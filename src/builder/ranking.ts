@@ -1,11 +1,13 @@
 // `latestBy` and `topPerGroup`: a filter on `row_number()`, which HQL can state only one query further out.
 
 import { call, ordering, window } from "../plan/calls.js";
+import { checkRowLevel } from "../plan/checks.js";
 import { type Callee, column, type Expression, has, NONE, type Ordering, Trait } from "../plan/expression.js";
 import { literal } from "../plan/literal.js";
 import { compare } from "../plan/operators.js";
 import { columnsOf, output, type Select, type Source, select } from "../plan/query.js";
 import { nestSteps } from "../plan/reshape.js";
+import { enforce } from "../plan/rules.js";
 import { withArgs } from "../plan/traverse.js";
 import { HqlError, showValue } from "../schema/error.js";
 import { INT } from "../schema/hive-type.js";
@@ -18,6 +20,8 @@ const ROW_NUMBER: Callee = { name: "row_number", kind: "window" };
 function rankFilter(count: number, keys: unknown, orderBy: readonly Ordering[], usage: string): Expression {
   const partitionBy = listOf(keys).map((each) => nodeOf(each));
   if (keys === undefined || orderBy.length === 0) throw new HqlError(`The callback must give ${usage}.`);
+  for (const key of [...partitionBy, ...orderBy.map((each) => each.expression)])
+    enforce(checkRowLevel(key, "A key to rank by"));
   const rank = window({ call: call(ROW_NUMBER, NONE, INT, false), partitionBy, orderBy, frame: undefined });
   return compare(count === 1 ? "=" : "<=", rank, literal(count, INT));
 }
@@ -40,11 +44,17 @@ export function topFilter(count: number, callback: unknown, scope: object): Expr
   });
 }
 
-/** Replaces each rank filter among the steps with a derived table that computes the rank, and a filter on that. */
+/**
+ * Replaces each rank filter among the steps with a derived table that computes the rank, and a filter on that. A filter
+ * on `rand()` ends a derived table too, so that nothing moves it.
+ */
 export function keepRanked(query: Select): Select {
-  const at = query.steps.findIndex((step) => step.kind === "filter" && has(step.predicate, Trait.window));
+  const at = query.steps.findIndex(
+    (step) => step.kind === "filter" && has(step.predicate, Trait.window | Trait.unrepeatable),
+  );
   const step = query.steps[at];
   if (step?.kind !== "filter") return query;
+  if (!has(step.predicate, Trait.window)) return keepRanked(nestSteps(query, at + 1));
   const [rank, count] = step.predicate.args as [Expression, Expression];
   const without = select({ ...query, steps: query.steps.toSpliced(at, 1) });
   const nested = nestSteps(without, at, output("row_rank", rank));

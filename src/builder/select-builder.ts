@@ -23,16 +23,16 @@ import {
   select,
   setOperation,
 } from "../plan/query.js";
-import { hasTail, withFreshRanges, wrap } from "../plan/reshape.js";
+import { hasTail, withFreshRanges, withoutTail, wrap, wrapUnderTail } from "../plan/reshape.js";
 import { enforce, waiver } from "../plan/rules.js";
 import type { Insert, Script } from "../plan/statement.js";
-import { replaceIn } from "../plan/traverse.js";
+import { columnsIn, mapExpressions, replaceIn, visitExpression } from "../plan/traverse.js";
 import { HqlError, showValue } from "../schema/error.js";
 import { checkName } from "../schema/names.js";
 import { qualifiedName } from "../schema/table-definition.js";
 import { runCallback } from "./callback.js";
 import { transformOf } from "./commands/transform.js";
-import { type ExprBuilder, expr, listOf, orderingOf, predicateOf, queryOf } from "./expr-builder.js";
+import { type ExprBuilder, expr, keysOf, orderingOf, predicateOf, queryOf } from "./expr-builder.js";
 import { staticPartition } from "./partition-spec.js";
 import { keepRanked, latestFilter, topFilter } from "./ranking.js";
 import { outputsOf, rowFrom } from "./rows.js";
@@ -41,7 +41,7 @@ import { InsertBuilder, Runnable } from "./statement.js";
 
 function sortKeysOf(result: unknown): Ordering[] {
   const keys: Ordering[] = [];
-  for (const each of listOf(result)) {
+  for (const each of keysOf(result)) {
     const key = orderingOf(each);
     enforce(checkRowLevel(key.expression, "A sort key"));
     // A constant orders nothing, and Hive would read a whole number as a column's position.
@@ -61,6 +61,37 @@ function overSources(node: Expression, row: Range, columns: readonly Output[]): 
 
 function hasWindowOrVolatile({ columns }: Select): boolean {
   return columns.some(({ expression }) => has(expression, Trait.window | Trait.volatile));
+}
+
+/** Whether a subquery in the predicate reads an aggregate of the output row, which inside it would aggregate its rows. */
+function lendsAggregate(predicate: Expression, row: Range, columns: readonly Output[]): boolean {
+  let found = false;
+  visitExpression(predicate, (node) => {
+    if (node.kind !== "subquery") return;
+    const read = columnsIn([{ ...node, args: NONE }]);
+    found ||= read.some((each) => has(overSources(each, row, columns), Trait.aggregate));
+  });
+  return found;
+}
+
+type Sorting = Pick<SelectClauses, "orderBy" | "distributeBy" | "sortBy">;
+
+/** A select's sorting in terms of new outputs over its row; `undefined` if they drop a column that it reads. */
+function sortingOver(outputs: readonly Output[], row: Range, query: Select): Sorting | undefined {
+  let kept = true;
+  const renamed = (node: Expression): Expression | undefined => {
+    if (node.kind !== "output") return undefined;
+    const copy = outputs.find(({ expression: e }) => e.kind === "column" && e.range === row && e.name === node.name);
+    kept &&= copy !== undefined;
+    return copy && outputReference(copy);
+  };
+  const { orderBy, distributeBy, sortBy } = query;
+  const sorting = mapExpressions(select({ columns: NONE, orderBy, distributeBy, sortBy }), (key) => {
+    // A subquery's own sort keys name its own outputs.
+    kept &&= !has(key, Trait.subquery);
+    return replaceIn(key, renamed);
+  });
+  return kept ? { orderBy: sorting.orderBy, distributeBy: sorting.distributeBy, sortBy: sorting.sortBy } : undefined;
 }
 
 function selected(clauses: SelectClauses): SelectBuilder {
@@ -92,6 +123,14 @@ export class SelectBuilder extends Runnable {
     return node.kind === "select" && takes(node) ? node : wrap(this.query);
   }
 
+  /** As {@link open}, for a clause that only drops rows. A sort with no limit stays outermost, or Hive would drop it. */
+  private openUnderSort(takes: (query: Select) => boolean): Select {
+    const { node } = this;
+    if (node.kind !== "select" || node.limit !== undefined) return wrap(node);
+    if (takes(node)) return node;
+    return hasTail(node) ? wrapUnderTail(node) : wrap(node);
+  }
+
   private outputRow(): object {
     return rowFrom(this.node.columns, outputReference);
   }
@@ -109,12 +148,24 @@ export class SelectBuilder extends Runnable {
     const row = { alias: "row" };
     const given = runCallback(callback, this.rowUnder(row), outputsOf).columns;
     if (given.length === 0) throw new HqlError("A query must select at least one column.");
+    const { node } = this;
+    if (node.kind === "select" && node.limit === undefined && hasTail(node)) {
+      const sorting = sortingOver(given, row, node);
+      if (sorting !== undefined) {
+        const unsorted = new SelectBuilder(withoutTail(node)).projected(given, row);
+        return selected({ ...unsorted, ...sorting, waivers: node.waivers });
+      }
+    }
+    return new SelectBuilder(traced(this.projected(given, row)));
+  }
+
+  private projected(given: readonly Output[], row: Range): Select {
     const copies = given.every(({ expression }) => expression.kind === "column");
     const query = this.open((each) => copies && !each.distinct && !hasTail(each) && !hasWindowOrVolatile(each));
     const columns = given.map((each) => ({ ...each, expression: overSources(each.expression, row, query.columns) }));
     const result = select({ ...query, columns });
     enforce(checkOutputs(result));
-    return new SelectBuilder(traced(result));
+    return result;
   }
 
   having(callback: unknown): SelectBuilder {
@@ -122,18 +173,20 @@ export class SelectBuilder extends Runnable {
     const predicate = runCallback(callback, this.rowUnder(row), predicateOf);
     enforce(checkRowLevel(predicate, "having, which sees the output row,"));
     // The output row is what a window or a volatile function gave, so those cannot be computed again in the filter.
-    const query = this.open((each) => !hasTail(each) && !hasWindowOrVolatile(each));
+    const query = this.openUnderSort(
+      (each) =>
+        !hasWindowOrVolatile(each) &&
+        !(each.distinct && has(predicate, Trait.unrepeatable)) &&
+        !(has(predicate, Trait.subquery) && lendsAggregate(predicate, row, each.columns)),
+    );
     const filter = overSources(predicate, row, query.columns);
     if (query.groupBy === undefined) return selected({ ...query, where: both(query.where, filter) });
     return selected({ ...query, having: both(query.having, filter) });
   }
 
   distinct(): SelectBuilder {
-    const query = this.open(
-      (each) =>
-        !hasTail(each) &&
-        each.groupBy === undefined &&
-        !each.columns.some(({ expression }) => has(expression, Trait.window)),
+    const query = this.openUnderSort(
+      (each) => each.groupBy === undefined && !each.columns.some(({ expression }) => has(expression, Trait.window)),
     );
     return selected({ ...query, distinct: true });
   }

@@ -31,13 +31,24 @@ export class SourceBuilder<Relation extends Scan | Query = Scan | Query> {
 }
 
 class ScanBuilder extends SourceBuilder<Scan> {
-  protected override with(scan: Scan, alias: string, waivers: readonly Waiver[]): ScanBuilder {
-    return new ScanBuilder(scan, alias, waivers);
+  constructor(
+    scan: Scan,
+    alias: string,
+    waivers: readonly Waiver[],
+    /** A small table bounded by a list or in several calls. It may read one partition, but the compiler cannot tell. */
+    readonly typedLarge: boolean = false,
+  ) {
+    super(scan, alias, waivers);
   }
 
-  private filtered(filter: PartitionFilter): ScanBuilder {
+  protected override with(scan: Scan, alias: string, waivers: readonly Waiver[]): ScanBuilder {
+    return new ScanBuilder(scan, alias, waivers, this.typedLarge);
+  }
+
+  private filtered(filter: PartitionFilter, listed: boolean = false): ScanBuilder {
     const { table, partitions, sample } = this.relation;
-    return this.with({ kind: "scan", table, partitions: [...partitions, filter], sample }, this.alias, this.waivers);
+    const scan: Scan = { kind: "scan", table, partitions: [...partitions, filter], sample };
+    return new ScanBuilder(scan, this.alias, this.waivers, listed || partitions.length > 0);
   }
 
   as(alias: string): ScanBuilder {
@@ -45,7 +56,10 @@ class ScanBuilder extends SourceBuilder<Scan> {
   }
 
   partition(spec: unknown): ScanBuilder {
-    return this.filtered(anyOf(this.relation.table, spec));
+    const { table } = this.relation;
+    const filter = anyOf(table, spec);
+    const listed = table.size === "small" && (Array.isArray(spec) || Object.values(spec as object).some(Array.isArray));
+    return this.filtered(filter, listed);
   }
 
   partitionRange(first: unknown, last: unknown): ScanBuilder {
@@ -60,7 +74,8 @@ class ScanBuilder extends SourceBuilder<Scan> {
     return this.with(this.relation, this.alias, [...this.waivers, waiver("partition-required", reason)]);
   }
 
-  sample({ bucket, of, on }: NonNullable<Scan["sample"]>): ScanBuilder {
+  sample(given: unknown): ScanBuilder {
+    const { bucket, of, on } = Object(given) as NonNullable<Scan["sample"]>;
     const { table } = this.relation;
     if (!Number.isInteger(bucket) || !Number.isInteger(of) || bucket < 1 || bucket > of || of > 2 ** 31 - 1) {
       throw new HqlError(`A sample takes a bucket from 1 to \`of\`, but got ${bucket} of ${of}.`);
@@ -110,6 +125,11 @@ export function planSource(value: unknown, extraWaiver?: Waiver): Source {
   const source = traced({ range: traced({ alias }), relation, filter: undefined, size: sizeOf(value), waivers });
   enforce(checkPartitions(source));
   return source;
+}
+
+/** Whether a source is small where the compiler takes it for large, and so refuses to `.mapJoin` it. */
+export function isSmallByChance(value: unknown): boolean {
+  return value instanceof ScanBuilder && value.typedLarge && sizeOf(value) === "small";
 }
 
 /** The definition behind a table that users pass. */

@@ -36,7 +36,7 @@ export const ALL_DYNAMIC_BY_DEFAULT: Setting = tuning("hive.exec.dynamic.partiti
 /** Without it Spark deletes every partition that the static keys match, written or not. */
 export const OVERWRITE_BY_VALUE: Setting = required("spark.sql.sources.partitionOverwriteMode", "dynamic");
 
-/** Hive 3 and 4 drop a subquery's SORT BY, on which a script depends. */
+/** Hive 3 and 4 drop a subquery's sort that has no limit, though a script or a later limit depends on it. */
 export const KEEP_INNER_SORT: Setting = required("hive.remove.orderby.in.subquery", "false");
 
 /** Hive crashes on a branch that filters on a column which the other branches do not read. */

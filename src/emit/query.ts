@@ -11,7 +11,7 @@ import { printNull, printType } from "./literal.js";
 import { asGroups } from "./lower-sets.js";
 import { quote } from "./names.js";
 import { hasHint, printSelect, reveal } from "./select.js";
-import { printRelation } from "./source.js";
+import { keepInnerSort, printRelation } from "./source.js";
 
 /** Set operators bind differently in Hive and Spark, and a hint in a first branch crashes Hive, so those are wrapped. */
 function printBranch(branch: Query, { columns }: SetOperation, context: Context): string {
@@ -64,7 +64,7 @@ function printTransform({ input, command, files, columns }: Transform, context: 
     throw new HqlError(`The command ${showValue(command)} holds a quote, backslash or ;. Put it in a script file.`);
   }
   context.files = [...(context.files ?? []), ...files];
-  if (dialect.name === "hive3" || dialect.name === "hive4") context.set(KEEP_INNER_SORT);
+  keepInnerSort(context);
   const rows = wrap(input, "script_input");
   const source = rows.from as Source;
   const { visible } = context;

@@ -5,12 +5,13 @@ import { isConstant } from "../plan/constants.js";
 import { type Expression, has, type Range, Trait } from "../plan/expression.js";
 import { both } from "../plan/operators.js";
 import { isExpansion, isJoin, type JoinKind, type LateralView, type Select, type Source } from "../plan/query.js";
+import { followsInnerSort } from "../plan/reshape.js";
 import { isInteger } from "../schema/hive-type.js";
 import type { Context, Visible } from "./context.js";
 import { printCondition, printExpression, printList, printOrderings } from "./expression.js";
 import { addsRows, lower } from "./lower.js";
 import { quote } from "./names.js";
-import { printFilteredSource, printRelation, sourceFilter } from "./source.js";
+import { keepInnerSort, printFilteredSource, printRelation, sourceFilter } from "./source.js";
 
 const JOINS: Readonly<Record<JoinKind, string>> = {
   inner: "JOIN ",
@@ -113,6 +114,7 @@ export function printClauses(
   if (distributeBy.length > 0) rest += `${line}DISTRIBUTE BY ${printList(distributeBy, context)}`;
   if (sortBy.length > 0) rest += `${line}SORT BY ${printOrderings(sortBy, context)}`;
   if (limit !== undefined) rest += `${line}LIMIT ${limit}`;
+  if (limit !== undefined && followsInnerSort(query)) keepInnerSort(context);
   if (orderBy.length > 0 && limit === undefined && context.dialect.engine === "hive") context.set(NOT_STRICT);
   return [list, rest];
 }

@@ -1,4 +1,4 @@
-import { INLINE_CTES, NOT_STRICT } from "../dialect/needs.js";
+import { INLINE_CTES, KEEP_INNER_SORT, NOT_STRICT } from "../dialect/needs.js";
 import { call } from "../plan/calls.js";
 import { type Callee, column, type Expression, has, type Range, Trait } from "../plan/expression.js";
 import { literal } from "../plan/literal.js";
@@ -35,6 +35,11 @@ export function sourceFilter({ relation, range, filter }: Source, context: Conte
   const unbounded = relation.table.partitions.length > 0 && (partitions === undefined || !has(partitions, Trait.row));
   if (unbounded && context.dialect.engine === "hive") context.set(NOT_STRICT);
   return both(both(partitions, samplePredicate(relation, range)), filter);
+}
+
+/** For a statement whose rows or their order depend on a derived table's sort. */
+export function keepInnerSort(context: Context): void {
+  if (context.dialect.name === "hive3" || context.dialect.name === "hive4") context.set(KEEP_INNER_SORT);
 }
 
 export function usedTwice(query: Query, name: string): void {

@@ -3,6 +3,7 @@ import type { Setting } from "../dialect/setting.js";
 import { settingsFor } from "../dialect/settings/typed.js";
 import { has, NONE, Trait } from "../plan/expression.js";
 import type { Query } from "../plan/query.js";
+import { followsInnerSort } from "../plan/reshape.js";
 import { queriesOf, type Statement } from "../plan/statement.js";
 import type { ColumnDefinition } from "../schema/table-definition.js";
 import { printCommand } from "./commands/index.js";
@@ -10,7 +11,7 @@ import { Context, type Environment, type Hindsight } from "./context.js";
 import { printInsert, printMultiInsert } from "./insert.js";
 import { printQuery } from "./query.js";
 import { resourceStatements } from "./resources.js";
-import { usedTwice, withClause } from "./source.js";
+import { keepInnerSort, usedTwice, withClause } from "./source.js";
 
 const SPREAD_GROUPS = "hive.groupby.skewindata";
 
@@ -29,6 +30,7 @@ export interface CompiledStatement {
 }
 
 function printStatement(statement: Statement, context: Context): string {
+  if ("query" in statement && followsInnerSort(statement.query)) keepInnerSort(context);
   let body: string;
   if (statement.kind === "fetch") body = printQuery(statement.query, context);
   else if (statement.kind === "insert") body = printInsert(statement, context);

@@ -40,11 +40,24 @@ export function hasTail(query: Select): boolean {
   return query.orderBy.length + query.distributeBy.length + query.sortBy.length > 0 || query.limit !== undefined;
 }
 
+export function withoutTail(query: Select): Select {
+  return select({ ...query, orderBy: NONE, distributeBy: NONE, sortBy: NONE, limit: undefined });
+}
+
 /** Wraps a select and moves its sorting and limit outside, where the engine cannot drop them. */
-function wrapUnderTail(query: Select): Select {
+export function wrapUnderTail(query: Select): Select {
   const { orderBy, distributeBy, sortBy, limit, waivers } = query;
-  const inner = select({ ...query, orderBy: NONE, distributeBy: NONE, sortBy: NONE, limit: undefined });
-  return select({ ...wrap(inner), orderBy, distributeBy, sortBy, limit, waivers });
+  return select({ ...wrap(withoutTail(query)), orderBy, distributeBy, sortBy, limit, waivers });
+}
+
+/** Whether the rows come in the order of a derived table's sort with no limit, which Hive 3 and 4 would drop. */
+export function followsInnerSort(query: Query): boolean {
+  if (query.kind !== "select") return false;
+  const inner = query.from?.relation;
+  if (inner?.kind !== "select" || inner.limit !== undefined) return false;
+  if (query.steps.length > 0 || query.groupBy !== undefined || query.distinct) return false;
+  if (query.orderBy.length + query.distributeBy.length + query.sortBy.length > 0) return false;
+  return inner.orderBy.length + inner.sortBy.length > 0 || followsInnerSort(inner);
 }
 
 /** The query with exactly these columns, which it has by name, in this order and widened to these types. */
