@@ -1,4 +1,4 @@
-import { KEEP_INNER_SORT, NO_COST_OPTIMIZER } from "../dialect/needs.js";
+import { NO_COST_OPTIMIZER } from "../dialect/needs.js";
 import { widen } from "../plan/operators.js";
 import { type Query, type SetOperation, type Source, type Transform, type Values, values } from "../plan/query.js";
 import { conform, hasTail, wrap } from "../plan/reshape.js";
