@@ -113,7 +113,8 @@ class Pass implements Surroundings {
     // A subquery that is left for the engine must keep the shape in which it reads the query around it.
     if (!has(this.root, Trait.subquery) || !isCorrelated(query)) {
       for (const rewrite of this.rewrites) {
-        const next = has(query, rewrite.needs) ? rewrite.apply(query, this) : query;
+        if ((query.traits & rewrite.needs) === 0) continue;
+        const next = rewrite.apply(query, this);
         if (next === query) continue;
         query = next;
         this.note(rewrite.name);

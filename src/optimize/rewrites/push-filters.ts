@@ -95,6 +95,8 @@ export const pushFilters: QueryRewrite = {
   needs: Trait.join | Trait.derivedTable,
   apply(query, surroundings) {
     if (query.kind !== "select" || query.from === undefined || has(query, Trait.volatile)) return query;
-    return query.where === undefined && query.steps.length === 0 ? query : pushed(query, query.from, surroundings);
+    const { relation } = query.from;
+    const stuck = query.where === undefined || (relation.kind === "select" && hasWindow(relation));
+    return stuck && query.steps.length === 0 ? query : pushed(query, query.from, surroundings);
   },
 };

@@ -46,7 +46,9 @@ function withoutNulls(source: Source, keys: readonly Expression[]): Source {
       filter = both(filter, nullTest("isNotNull", key));
     }
   }
-  return filter === source.filter ? source : { ...source, filter };
+  return filter === source.filter
+    ? source
+    : { range: source.range, relation: source.relation, filter, size: source.size, waivers: source.waivers };
 }
 
 /** A NULL key matches nothing, yet all of them would travel to one reducer. */
