@@ -26,14 +26,3 @@ export function sameRows(a: Source, b: Source): boolean {
   }
   return alike(a.filter, b.filter && moved(b.filter, b, a));
 }
-
-/** Splits a list into groups of items that belong with the group's first, keeping their order. */
-export function groupAlike<T>(items: readonly T[], belong: (first: T, item: T) => boolean): [T, ...T[]][] {
-  const groups: [T, ...T[]][] = [];
-  for (const item of items) {
-    const group = groups.find(([first]) => belong(first, item));
-    if (group === undefined) groups.push([item]);
-    else group.push(item);
-  }
-  return groups;
-}

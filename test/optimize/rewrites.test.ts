@@ -45,6 +45,7 @@ const CASES = {
       "a view, which may read a target": [first, second].map((each) =>
         copy(table("seen", { columns, view: true }), each),
       ),
+      "other settings": [copy(plain, first), copy(plain, second).withSettings({ "hive.exec.parallel": true })],
       "a separate scan": [copy(plain, first), copy(plain, second).separateScan("a test")],
       "other partitions": [first, second].map((each, i) => copy(daily.partition({ dt: `2031-03-0${i + 1}` }), each)),
     },

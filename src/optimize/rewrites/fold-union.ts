@@ -18,7 +18,7 @@ import { sameExpression } from "../../plan/traverse.js";
 import { BOOLEAN, isComplex } from "../../schema/hive-type.js";
 import { count, expanded, int, NO_ROWS, onlyIf } from "../nodes.js";
 import { EVERY_DIALECT, type QueryRewrite } from "../rewrite.js";
-import { groupAlike, moved, sameRows } from "../scans.js";
+import { moved, sameRows } from "../scans.js";
 import { hasWindow, outputNamed, passThrough } from "../scope.js";
 import { aggregatesOf, canStage, isBuiltIn, overGroups } from "../stages.js";
 
@@ -45,6 +45,19 @@ function isFoldable(query: Query): query is Branch {
 function sameGroups(a: Branch, b: Branch): boolean {
   if (!sameRows(a.from, b.from) || a.groupBy.length !== b.groupBy.length) return false;
   return a.groupBy.every((key, i) => sameExpression(key, moved(b.groupBy[i] as Expression, b.from, a.from)));
+}
+
+/** Bounds both the width of one aggregation and the search for a branch's like. */
+const REACH = 64;
+
+function alikeBranches(branches: readonly Branch[]): [Branch, ...Branch[]][] {
+  const groups: [Branch, ...Branch[]][] = [];
+  for (const branch of branches) {
+    const group = groups.slice(-REACH).find((each) => each.length < REACH && sameGroups(each[0], branch));
+    if (group === undefined) groups.push([branch]);
+    else group.push(branch);
+  }
+  return groups;
 }
 
 /** A branch's output row over the shared aggregation, and whether the branch has that row. */
@@ -98,7 +111,7 @@ export const foldUnion: QueryRewrite = {
   needs: Trait.setOperation,
   apply(query) {
     if (query.kind !== "setOperation" || query.operator !== "UNION ALL" || !has(query, Trait.grouping)) return query;
-    const groups = groupAlike(query.branches.filter(isFoldable), sameGroups).filter((group) => group.length > 1);
+    const groups = alikeBranches(query.branches.filter(isFoldable)).filter((group) => group.length > 1);
     if (groups.length === 0) return query;
     const taken = new Set<Query>(groups.flat());
     const rest = query.branches.filter((branch) => !taken.has(branch));

@@ -13,7 +13,7 @@ import { hasWindow } from "../scope.js";
 import { aggregatesOf } from "../stages.js";
 
 type Plain = Insert & Pick<Statement, "settings">;
-type Branch = Insert<Select & { readonly from: Source }>;
+type Branch = Insert<Select & { readonly from: Source }> & Pick<Statement, "settings">;
 
 /** Spark scans once for each branch all the same. */
 export const MERGE_INSERTS: Switchable = { name: "merge-inserts", dialects: HIVE };
@@ -55,7 +55,7 @@ function independent(a: Insert, b: Insert, bindings: Bindings): boolean {
 
 function isBranch(insert: Plain): insert is Branch {
   const { query, table } = insert;
-  if (query.kind !== "select" || query.from === undefined || (insert.settings?.length ?? 0) > 0) return false;
+  if (query.kind !== "select" || query.from === undefined) return false;
   if (has(query, Trait.volatile | Trait.subquery) || hasTail(query) || hasWindow(query)) return false;
   // These can need a derived table, which a branch cannot have.
   if (
@@ -69,6 +69,10 @@ function isBranch(insert: Plain): insert is Branch {
 function sameInput({ query: a }: Branch, { query: b }: Branch): boolean {
   if (a.steps.length + b.steps.length === 0) return sameRows(a.from, b.from);
   return a.from === b.from && a.steps.length === b.steps.length && a.steps.every((step, i) => step === b.steps[i]);
+}
+
+function sameSettings({ settings: a = NONE }: Branch, { settings: b = NONE }: Branch): boolean {
+  return a.length === b.length && a.every(({ key, value }, i) => key === b[i]?.key && value === b[i].value);
 }
 
 function merged(inserts: readonly [Branch, ...Branch[]]): Statement {
@@ -88,7 +92,12 @@ function merged(inserts: readonly [Branch, ...Branch[]]): Statement {
     return { ...insert, query: select({ ...(redirect ? mapExpressions(query, redirect) : query), from: source }) };
   });
   const groups = queries.filter((query) => query.groupBy !== undefined).length;
-  return { kind: "multiInsert", source, branches, settings: groups > 1 ? GROUP_APART : NONE };
+  return {
+    kind: "multiInsert",
+    source,
+    branches,
+    settings: [...(groups > 1 ? GROUP_APART : NONE), ...(inserts[0].settings ?? NONE)],
+  };
 }
 
 /** Inserts that read the same rows become one multi-insert, at the place of the first, if nothing depends on their order. */
@@ -105,7 +114,7 @@ export function mergeInserts(statements: readonly Statement[], bindings: Binding
     for (let next = at + 1; next < Math.min(statements.length, at + REACH); next++) {
       const later = statements[next] as Statement;
       if (later.kind !== "insert") break;
-      if (taken.has(next) || !isBranch(later) || !sameInput(first, later)) continue;
+      if (taken.has(next) || !isBranch(later) || !sameInput(first, later) || !sameSettings(first, later)) continue;
       if (!statements.slice(at, next).every((each) => independent(each as Insert, later, bindings))) continue;
       group.push(later);
       taken.add(next);
