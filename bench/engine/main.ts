@@ -1,7 +1,7 @@
 // npm run bench:engine [-- CASE…] [--runs N] [--engine E] [--url URL --log FILE] [--results FILE]
 // With --url it uses a running local server and keeps its tables; with --results, runs add up in one file.
 
-import { deepStrictEqual, ok } from "node:assert";
+import { deepStrictEqual, fail, ok } from "node:assert";
 import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
@@ -38,11 +38,8 @@ const { values: flags, positionals } = parseArgs({
 });
 const dialect = flags.engine as DialectName;
 const CASES = [...REWRITE_CASES, ...TOOL_CASES];
-for (const name of positionals)
-  ok(
-    CASES.some((each) => each.name === name),
-    `There is no case ${name}.`,
-  );
+const named = (name: string): Case => CASES.find((each) => each.name === name) ?? fail(`There is no case ${name}.`);
+const chosen = positionals.length === 0 ? CASES : positionals.map(named);
 
 // The test server's defaults suit tiny data; these restore Hadoop's sort buffer and the JVM's compiler.
 const server =
@@ -137,9 +134,15 @@ try {
   await prepare();
   const results: Results =
     flags.results && existsSync(flags.results) ? JSON.parse(readFileSync(flags.results, "utf8")) : {};
-  for (const each of CASES.filter(({ name }) => positionals.length === 0 || positionals.includes(name))) {
+  for (const each of chosen) {
     console.error(`Running ${each.name}`);
-    results[each.name] = await measure(each);
+    try {
+      results[each.name] = await measure(each);
+    } catch (error) {
+      console.error(error);
+      delete results[each.name];
+      process.exitCode = 1;
+    }
     if (flags.results) writeFileSync(flags.results, JSON.stringify(results));
   }
   report(results);
