@@ -79,7 +79,7 @@ async function run(
   { reducers, check, clear }: Case,
 ): Promise<{ measure: Measure; rows: string[] }> {
   if (clear !== undefined) await hive.execute(clear);
-  const shared = reducers === undefined ? {} : { "mapreduce.job.reduces": String(reducers) };
+  const shared: Step["settings"] = reducers === undefined ? {} : { "mapreduce.job.reduces": String(reducers) };
   const [logStart, start] = [statSync(logFile).size, performance.now()];
   let rows: readonly object[] = [];
   for (const { hql, settings } of steps) ({ rows } = await hive.execute(hql, { settings: { ...settings, ...shared } }));
