@@ -27,11 +27,15 @@ type Branch = Select & { readonly from: Source; readonly groupBy: readonly Expre
 /** These skip NULLs, so a row can be hidden from them by making its operand NULL. */
 const SKIPS_NULL: readonly string[] = ["count", "sum", "min", "max", "avg"];
 
+/** `stack` wants one exact type down each column, which Hive does not keep for these. */
+function stacks({ type }: Output): boolean {
+  return !isComplex(type) && !("length" in type) && type.kind !== "void";
+}
+
 function isFoldable(query: Query): query is Branch {
   if (query.kind !== "select" || query.from?.size !== "large" || query.steps.length > 0 || !canStage(query))
     return false;
-  if (query.distinct || hasTail(query) || hasWindow(query) || query.columns.some((each) => isComplex(each.type)))
-    return false;
+  if (query.distinct || hasTail(query) || hasWindow(query) || !query.columns.every(stacks)) return false;
   if (query.groupBy?.some((key) => !has(key, Trait.row))) return false;
   const aggregates = aggregatesOf(query);
   const plain = (node: Expression): boolean =>
