@@ -1,6 +1,6 @@
 import type { Setting } from "../dialect/setting.js";
 import { type Parameter, parameter } from "../plan/expression.js";
-import { inherit, traced } from "../plan/origin.js";
+import { inherit, standingIn, traced } from "../plan/origin.js";
 import { type Script, type Statement as StatementNode, temporaryDrops } from "../plan/statement.js";
 import { hiveTypeOf } from "../schema/column-type.js";
 import { HqlError, showValue } from "../schema/error.js";
@@ -86,6 +86,17 @@ function parametersOf(types: ColumnTypes): Parameter[] {
   });
 }
 
+function scriptFrom(params: ColumnTypes, statements: unknown): Script {
+  if (typeof statements !== "function")
+    throw new HqlError("job takes its parameters, {} for none, and then a callback.");
+  const parameters = parametersOf(params);
+  const steps: unknown = statements(rowFrom(parameters, (each) => each));
+  if (!Array.isArray(steps))
+    throw new HqlError(`A job's callback must give a list of statements, not ${showValue(steps)}.`);
+  const nodes: StatementNode[] = steps.flatMap((step) => scriptOf(step).statements);
+  return { parameters, statements: [...nodes, ...temporaryDrops(nodes)] };
+}
+
 /**
  * Declares a job: the unit that the CLI finds, emits, reviews and runs.
  *
@@ -98,12 +109,9 @@ export function job<P extends ColumnTypes, Steps extends readonly [] | readonly 
   params: P,
   statements: (params: Parameters<P>) => ScansOnce<Steps>,
 ): Job<Values<P>> {
-  if (typeof statements !== "function")
-    throw new HqlError("job takes its parameters, {} for none, and then a callback.");
-  const parameters = parametersOf(params);
-  const steps: unknown = statements(rowFrom(parameters, (each) => each) as never);
-  if (!Array.isArray(steps))
-    throw new HqlError(`A job's callback must give a list of statements, not ${showValue(steps)}.`);
-  const nodes: StatementNode[] = steps.flatMap((step) => scriptOf(step).statements);
-  return new JobBuilder(traced({ parameters, statements: [...nodes, ...temporaryDrops(nodes)] })) as never;
+  try {
+    return new JobBuilder(traced(scriptFrom(params, statements))) as never;
+  } catch (error) {
+    return standingIn(new JobBuilder(traced({ parameters: [], statements: [] })), error) as never;
+  }
 }

@@ -3,8 +3,13 @@
 
 const RECORDER: unique symbol = Symbol.for("typed-hql.origins");
 
-const host = globalThis as { [RECORDER]?: { origins: WeakMap<object, Error> | undefined } };
-host[RECORDER] ??= { origins: undefined };
+interface Recorder {
+  origins: WeakMap<object, Error> | undefined;
+  failures: Map<object, unknown> | undefined;
+}
+
+const host = globalThis as { [RECORDER]?: Recorder };
+host[RECORDER] ??= { origins: undefined, failures: undefined };
 const recorder = host[RECORDER];
 
 /** Notes who made a node, if anyone is asking. */
@@ -24,4 +29,21 @@ export function inherit<Node extends object>(original: object, copy: Node): Node
   const origin = recorder.origins?.get(original);
   if (origin !== undefined) recorder.origins?.set(copy, origin);
   return copy;
+}
+
+/** While `work` runs, a job that throws is noted in `failures` under its stand-in, so that its file goes on loading. */
+export async function notingFailures<T>(failures: Map<object, unknown>, work: () => Promise<T>): Promise<T> {
+  recorder.failures = failures;
+  try {
+    return await work();
+  } finally {
+    recorder.failures = undefined;
+  }
+}
+
+/** Throws the error, unless failures are being noted. */
+export function standingIn<StandIn extends object>(standIn: StandIn, error: unknown): StandIn {
+  if (recorder.failures === undefined) throw error;
+  recorder.failures.set(standIn, error);
+  return standIn;
 }

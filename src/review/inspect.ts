@@ -4,6 +4,7 @@ import type { ConnectOptions } from "../client/options.js";
 import { findJobFiles } from "../config/jobs.js";
 import { HQL_EXTENSIONS } from "../parse/files.js";
 import { tablesWritten } from "../plan/statement.js";
+import { HqlError, showValue } from "../schema/error.js";
 import type { TableDefinition } from "../schema/table-definition.js";
 import { checkPlans } from "./checks/index.js";
 import { describeJob } from "./describe.js";
@@ -20,7 +21,7 @@ import { startCompiler } from "./typescript/start.js";
 
 export interface Inspection {
   readonly files: readonly string[];
-  /** The job files that threw when they were loaded. */
+  /** The files that threw when they were loaded, or hold a job that did. */
   readonly brokenFiles: ReadonlySet<string>;
   readonly jobs: readonly JobReport[];
   /** By job, the tables that it reads or writes. */
@@ -74,6 +75,11 @@ export async function inspect(options: ReviewOptions, depth: Depth): Promise<Ins
   if (code.length > 0) readings.push(await (await import("./typescript/load.js")).loadSubjects(code, options, sources));
   const surveys = readings.flatMap(({ subjects }) => subjects).map(surveyOf);
   let faults = withoutSymptoms([...readings.flatMap((each) => each.faults), ...surveys.flatMap(checkPlans)]);
+  const unused = Object.keys(options.params ?? {}).find(
+    (name) => !surveys.some(({ subject }) => subject.bindings.has(name)),
+  );
+  if (compiled && unused !== undefined && scripts.length === 0 && !faults.some(({ blocking }) => blocking))
+    throw new HqlError(`No job has a parameter ${showValue(unused)}. Check the name after --param.`);
   if (compiled) faults = mergeFaults(await compiled(), faults);
   const measured = depth.server && (await (await import("./server.js")).measureReads(depth.server, surveys, options));
   faults = withOwners([...faults, ...(measured?.faults ?? [])], surveys);

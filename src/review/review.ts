@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import type { ConnectOptions } from "../client/options.js";
-import { noJobFound } from "../config/jobs.js";
-import { findFiles } from "../parse/files.js";
+import { findJobFiles, noJobFound } from "../config/jobs.js";
+import { HQL_EXTENSIONS } from "../parse/files.js";
 import { HqlError } from "../schema/error.js";
 import { BASELINE_FILE, newFindings, readBaseline, writeBaseline } from "./baseline.js";
 import { type Inspection, inspect } from "./inspect.js";
@@ -34,7 +34,7 @@ const NO_PROJECT: Inspection = {
 function existing(paths: readonly string[]): string[] {
   return paths.filter((path) => {
     try {
-      return findFiles([path.replace(/^!/, "")], ["*"]).length > 0;
+      return findJobFiles([path.replace(/^!/, "")], HQL_EXTENSIONS).length > 0;
     } catch (error) {
       if (error instanceof HqlError) return false;
       throw error;

@@ -152,6 +152,19 @@ describe("what cannot be read", () => {
   });
 });
 
+test("--param fills the jobs that declare it, and one that none declares is refused", async () => {
+  inShop({
+    "a.js": `import { from, job, t } from "typed-hql";
+      import { users } from "./schema.js";
+      const on = (dt) => [from(users.partition({ dt })).select(({ users }) => ({ id: users.user_id }))];
+      export const daily = job({ day: t.day("yyyy-MM-dd") }, ({ day }) => on(day.minusDays(1)));
+      export const fixed = job({}, () => on("2031-01-01"));`,
+  });
+  const { jobs } = await reviewed("a.js", "--param", "day=2031-03-01");
+  expect(jobs.map(({ reads }) => reads[0]?.partitions)).toEqual(["dt = 2031-02-28", "dt = 2031-01-01"]);
+  expect((await cli("review", "a.js", "--param", "dya=2031-03-01")).stderr).toContain('No job has a parameter "dya"');
+});
+
 test("--out writes each file in the format of its name, and text goes to the terminal", async () => {
   inShop({ "a.hql": SCAN });
   const { stdout } = await cli("review", "a.hql", "--out", "r/a.md", "--out", "r/a.sarif", "--out", "r/a.html");

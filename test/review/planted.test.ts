@@ -101,7 +101,7 @@ describe("a project with one planted case for each check", () => {
 test("the example jobs get no finding", async () => {
   const { findings, jobs, status } = await reviewed("--config", fromRoot("examples/typed-hql.config.ts"));
   expect(findings).toEqual([]);
-  expect(jobs.length).toBeGreaterThanOrEqual(8);
+  expect(jobs).toHaveLength(12);
   expect(status).toBe(0);
 });
 

@@ -49,12 +49,13 @@ function findingLines(finding: Finding, paint: Paint): string[] {
   ];
 }
 
-/** The findings come last, where a terminal leaves them in view. */
+/** Errors and warnings come last, where a terminal leaves them in view. */
 export function textReport(report: Report, style: TextStyle): string {
   const paint: Paint = (format, text) => (style.colour ? styleText(format, text) : text);
+  const findings = report.findings.toSorted((a, b) => Number(b.severity === "info") - Number(a.severity === "info"));
   const blocks = [
     ...(style.detail === "findings" ? [] : report.jobs.map((job) => jobLines(job, style, paint))),
-    ...report.findings.map((finding) => findingLines(finding, paint)),
+    ...findings.map((finding) => findingLines(finding, paint)),
     [oneLine(summaryText(report))],
   ];
   return blocks.map((lines) => lines.join("\n")).join("\n\n");

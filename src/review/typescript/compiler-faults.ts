@@ -11,6 +11,8 @@ const RULE_IN_MESSAGE = new RegExp(String.raw`["'\x60](${Object.keys(RULES).join
 const INSERT_PROBLEM = /insert-shape: ([^;$]*(?:is missing|is extra|needs \.cast|can be NULL));/g;
 const MISSING_PROPERTY = /^Property '(.*?)' does not exist on type '(.*?)'\.(?: Did you mean '(.*)'\?)?$/s;
 const ROW_TYPE = /^(?:TableRow|RowOf|Nullable|Narrowed|\{ readonly \S+: Expr)\b/;
+const SCOPE_TYPE = /^\{ readonly \S+: (?:TableRow|RowOf|Nullable|\{ readonly)/;
+const GIVEN_TYPE = /^(?:Argument of t|T)ype '(?:Expr<"([^"]+)"|(\w+)')/;
 const LONGEST_MESSAGE = 300;
 
 function isJobCall(node: ts.Node): boolean {
@@ -41,7 +43,13 @@ function cut(text: string): string {
 /** A rule's words are in the type that was expected, which the compiler prints last. */
 function ruleIn(lines: readonly string[]): RuleName | undefined {
   const names = lines.flatMap((line) => Array.from(line.matchAll(RULE_IN_MESSAGE), ([, name]) => name as RuleName));
-  return names.at(-1);
+  const differs = (member: string): boolean => lines.some((line) => line.includes(`property '"~${member}"'`));
+  if (differs("level")) return "not-aggregated";
+  // Every output's type names this rule, whatever is wrong with the output.
+  const refused = lines.some((line) => line.includes('Refused<"not-aggregated'));
+  return (
+    names.findLast((name) => refused || name !== "not-aggregated") ?? (differs("type") ? "type-mismatch" : undefined)
+  );
 }
 
 function explained(diagnostic: ts.Diagnostic): Pick<Fault, "rule" | "cause" | "fix"> {
@@ -51,11 +59,22 @@ function explained(diagnostic: ts.Diagnostic): Pick<Fault, "rule" | "cause" | "f
   if (property !== undefined && ROW_TYPE.test(owner)) {
     return { rule: "unknown-column", cause: `There is no column ${property}.`, fix: near && `Did you mean ${near}?` };
   }
-  const rule = ruleIn(lines);
+  if (property !== undefined && SCOPE_TYPE.test(owner))
+    return {
+      rule: "type-error",
+      cause: `No source is named ${property}.`,
+      fix: "Use a source's name, or the one given to .as().",
+    };
+  const rule = near === undefined ? ruleIn(lines) : undefined;
   if (rule === undefined) {
-    const detail = lines.length > 1 ? ` ${cut(lines.at(-1) as string)}` : "";
-    return { rule: "type-error", cause: `${cut(first)}${detail} (TS${diagnostic.code})` };
+    const detail = near ? ` Did you mean ${near}?` : lines.length > 1 ? ` ${cut(lines.at(-1) as string)}` : "";
+    return {
+      rule: "type-error",
+      cause: `${near ? `There is no ${property}.` : cut(first)}${detail} (TS${diagnostic.code})`,
+    };
   }
+  const given = rule === "type-mismatch" && GIVEN_TYPE.exec(first)?.slice(1).join("");
+  if (given) return { rule, cause: `A value of type ${given} does not fit here.` };
   const problems = Array.from(first.matchAll(INSERT_PROBLEM), ([, problem]) => problem);
   return { rule, cause: problems.length > 0 ? `In this insert, ${problems.join("; ")}.` : REVIEW_RULES[rule].summary };
 }

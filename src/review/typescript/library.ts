@@ -7,7 +7,7 @@ const here = fileURLToPath(import.meta.url);
 const fromSources = here.endsWith(".ts");
 const folder = fromSources ? join(dirname(here), "../..") : dirname(here);
 
-/** The compiler's `paths` for a project that has not installed the library. */
+/** The compiler's `paths`. Jobs are run with this copy, whichever the project has, so they are checked against it too. */
 export const LIBRARY_TYPES: Record<string, string[]> = fromSources
   ? { "typed-hql": [join(folder, "index.ts")], "typed-hql/*": [join(folder, "*/index.ts")] }
   : { "typed-hql": [join(folder, "index.d.ts")], "typed-hql/*": [join(folder, "*.d.ts")] };

@@ -5,7 +5,8 @@ import { type FoundJob, loadJobs } from "../../config/jobs.js";
 import { dialectNamed } from "../../dialect/dialects.js";
 import { printScript } from "../../emit/script.js";
 import { optimize } from "../../optimize/index.js";
-import { recordOrigins } from "../../plan/origin.js";
+import { notingFailures, recordOrigins } from "../../plan/origin.js";
+import { HqlError } from "../../schema/error.js";
 import { type Sources, shownPath, startOf } from "../files.js";
 import type { ReviewOptions } from "../options.js";
 import type { Place } from "../report.js";
@@ -15,6 +16,23 @@ import { placeInStack } from "./stack.js";
 
 /** Enough to reach the user's frame from the deepest of the builder's. */
 const STACK_DEPTH = 24;
+
+/** Runs users' files so that what they print stays out of the report, and they cannot end the review as a success. */
+async function contained<T>(work: () => Promise<T>): Promise<T> {
+  const [{ stackTraceLimit }, { write }, { exit }] = [Error, process.stdout, process];
+  Error.stackTraceLimit = STACK_DEPTH;
+  process.stdout.write = process.stderr.write.bind(process.stderr);
+  process.exit = () => {
+    throw new HqlError("The file calls process.exit when it is loaded. Keep scripts out of the folders of jobs.");
+  };
+  try {
+    return await work();
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+    process.stdout.write = write;
+    process.exit = exit;
+  }
+}
 
 function faultOf(error: unknown, place: Place, job?: string): Fault {
   const { rule, message = String(error) } = Object(error) as { rule?: unknown; message?: string };
@@ -46,11 +64,12 @@ export async function loadSubjects(
   sources: Sources,
 ): Promise<Reading> {
   const origins = recordOrigins();
-  const { stackTraceLimit } = Error;
-  Error.stackTraceLimit = STACK_DEPTH;
-  const { jobs, broken } = await loadJobs(files).finally(() => {
-    Error.stackTraceLimit = stackTraceLimit;
-  });
+  const failures = new Map<object, unknown>();
+  const loaded = await contained(() => notingFailures(failures, () => loadJobs(files)));
+  const jobs = loaded.jobs.filter(({ job }) => !failures.has(job));
+  const fileOf = new Map<object, string>(loaded.jobs.map(({ job, file }) => [job, file]));
+  const failed = Array.from(failures, ([job, error]) => ({ error, file: fileOf.get(job) ?? (files[0] as string) }));
+  const broken = [...loaded.broken, ...failed];
   const locate = (node: object): Place | undefined => placeInStack(origins.get(node), sources);
   const faults = broken.map(({ file, error }) => faultOf(error, placeInStack(error, sources) ?? startOf(file)));
   const subjects = jobs.map((found): Subject => {

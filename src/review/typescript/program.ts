@@ -43,13 +43,9 @@ export interface Checked {
 
 /** A program for these files, under the options of the tsconfig.json nearest to them. */
 export function programOf(files: readonly string[], project: string | undefined): Checked {
-  const first = resolve(files[0] as string);
-  const { options, fileNames } = readTsconfig(first);
-  const compilerOptions: ts.CompilerOptions = { types: ["*"], ...options, ...FORCED };
-  if (!ts.resolveModuleName("typed-hql", first, compilerOptions, ts.sys).resolvedModule) {
-    compilerOptions.paths = { ...options.paths, ...LIBRARY_TYPES };
-    compilerOptions.pathsBasePath ??= resolve(".");
-  }
+  const { options, fileNames } = readTsconfig(resolve(files[0] as string));
+  const paths = { ...options.paths, ...LIBRARY_TYPES };
+  const compilerOptions = { types: ["*"], pathsBasePath: resolve("."), ...options, ...FORCED, paths };
   const holdsQueries = (file: string): boolean =>
     project !== undefined &&
     resolve(file).startsWith(resolve(project) + sep) &&
