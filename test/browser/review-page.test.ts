@@ -1,4 +1,5 @@
-// Drives the HTML report in Chromium: `npm run test:browser`. Set CHROMIUM if it is not on the PATH.
+// Drives the HTML report in Chromium: `npm run build`, then `npm run test:browser`. Set CHROMIUM if it is not on PATH.
+import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -7,7 +8,18 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { htmlReport } from "../../src/review/formats/html/page.js";
 import type { Report } from "../../src/review/report.js";
 import { HOSTILE, hostileReport } from "../review/hostile.js";
-import { reviewed } from "../review/project.js";
+import { inPlanted } from "../review/project.js";
+
+const fromRoot = (path: string) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+
+/** Only the built command has the compiler's thread. */
+function built(...args: string[]): string {
+  const { stdout, stderr } = spawnSync(process.execPath, [fromRoot("dist/cli.js"), "review", ...args], {
+    encoding: "utf8",
+  });
+  expect(stderr).toBe("");
+  return stdout;
+}
 
 let browser: Browser;
 let examples: Report;
@@ -17,13 +29,13 @@ beforeAll(async () => {
   const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
   if (executablePath === undefined) throw new Error("Install chromium, or set CHROMIUM to a browser's path.");
   browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
-  examples = await reviewed("--config", fileURLToPath(new URL("../../examples/typed-hql.config.ts", import.meta.url)));
+  examples = JSON.parse(built("--config", fromRoot("examples/typed-hql.config.ts"), "--format", "json"));
 });
 
 afterAll(() => browser?.close());
 
 /** Opens a report, and fails the test if the page raises an error or asks for anything. */
-async function open(report: Report) {
+async function open(report: Report | string) {
   const page = await browser.newPage({ viewport: { width: 1400, height: 900 }, offline: true });
   const problems: string[] = [];
   page.on("pageerror", (error) => problems.push(error.message));
@@ -33,7 +45,7 @@ async function open(report: Report) {
     await page.close();
     expect(problems).toEqual([]);
   });
-  await page.setContent(htmlReport(report));
+  await page.setContent(typeof report === "string" ? report : htmlReport(report));
   return page;
 }
 
@@ -80,6 +92,15 @@ test("with 300 jobs, no boxes overlap and each job can be reached from the graph
   expect(await page.innerText("#count")).toBe("1 of 300 jobs");
   await page.click("#overview .found");
   expect(await page.innerText("section:visible h2")).toContain("job_299_");
+});
+
+test("the built command's page has the compiler's findings, and a finding leads to its job", async () => {
+  const page = await open(await inPlanted(async () => built("--format", "html")));
+  await page.fill("#search", "lib/service.ts no-select-star");
+  expect(await page.locator(".finding:visible").count()).toBe(1);
+  await page.fill("#search", "date-pattern plans.ts");
+  await page.click(".finding:visible a");
+  expect(await page.innerText("section:visible h2")).toContain("minutes");
 });
 
 test("hostile names and reasons stay text", async () => {
