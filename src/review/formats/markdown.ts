@@ -12,7 +12,7 @@ const LONGEST_TEXT = 1000;
 /** No markup, and with a zero-width space no mention, link, issue number or emoji either. */
 function plain(text: string): string {
   return oneLine(text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text)
-    .replace(/[@#]|:(?=[\w/+-])|www(?=\.)/gi, "$&\u200b")
+    .replace(/[@#]|:(?=[a-z/+-])|www(?=\.)/gi, "$&\u200b")
     .replace(/[\\`*_[\]|~!$]/g, "\\$&")
     .replace(/[&<>]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 }
@@ -58,8 +58,9 @@ function findingRow(finding: Finding): string {
 }
 
 function jobSection(job: JobReport, withDetails: boolean): string {
-  const facts = factsOf(job).map(({ label, name: subject, detail, notable }) =>
-    `- ${notable ? `**${label}**` : label} ${name(subject)}${subject && detail ? ":" : ""} ${plain(detail)}`.trimEnd(),
+  const facts = factsOf(job).map(
+    ({ label, name: subject, detail, notable }) =>
+      `- ${notable ? `**${label}**` : label} ${[name(subject), plain(detail)].filter(Boolean).join(": ")}`,
   );
   const lineage = job.lineage.map((each) => row(name(`${each.table}.${each.column}`), plain(sourcesText(each))));
   const { status, diff } = job.change ?? {};

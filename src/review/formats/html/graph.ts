@@ -1,6 +1,7 @@
 // Lineage as SVG. dagre places the boxes.
 
 import { Graph, layout } from "@dagrejs/dagre";
+import { groupBy } from "../../findings.js";
 import type { ColumnLineage, ColumnName } from "../../report.js";
 import { html, type Markup } from "./markup.js";
 
@@ -9,6 +10,7 @@ const PADDING = 10;
 const TITLE = 26;
 const ROW = 19;
 const LONGEST_LABEL = 44;
+const LONGEST_ROUTE = 5;
 
 export interface Box {
   readonly title: string;
@@ -35,13 +37,35 @@ function label(text: string): string {
   return text.length > LONGEST_LABEL ? `${text.slice(0, LONGEST_LABEL - 1)}…` : text;
 }
 
-/** Each box with its top left corner. Boxes are named by position, since dagre keeps them in plain objects. */
-function arranged(boxes: readonly Box[], arrows: readonly Arrow[], gap: number): Placed[] {
+/** The arrows that cross few columns. Each crossing is a node to dagre, so a long chain of jobs would take minutes. */
+function shortArrows(arrows: readonly Arrow[]): Arrow[] {
+  const [entering, leaving] = [groupBy(arrows, ({ to }) => to), groupBy(arrows, ({ from }) => from)];
+  const depths = new Map<number, number>();
+  const depth = (box: number): number => {
+    // Setting it first ends a cycle.
+    if (!depths.has(box))
+      depths.set(box, 0).set(box, Math.max(0, ...(entering.get(box) ?? []).map(({ from }) => depth(from) + 1)));
+    return depths.get(box) as number;
+  };
+  const column = (box: number): number =>
+    entering.has(box) ? depth(box) : Math.min(...(leaving.get(box) ?? []).map(({ to }) => depth(to))) - 1;
+  return arrows.filter(({ from, to }) => Math.abs(depth(to) - column(from)) <= LONGEST_ROUTE);
+}
+
+interface Arrangement {
+  /** Each box with its top left corner. */
+  readonly placed: readonly Placed[];
+  /** The points by which an arrow passes the columns between its ends. */
+  bends(arrow: Arrow): readonly Point[];
+}
+
+/** Boxes are named by position, since dagre keeps them in plain objects. */
+function arranged(boxes: readonly Box[], arrows: readonly Arrow[], gap: number): Arrangement {
   const graph = new Graph();
   graph.setGraph({
     rankdir: "LR",
     nodesep: 14,
-    edgesep: 0,
+    edgesep: 4,
     ranksep: gap,
     marginx: 4,
     marginy: 4,
@@ -53,14 +77,29 @@ function arranged(boxes: readonly Box[], arrows: readonly Arrow[], gap: number):
     return { ...box, width: Math.ceil(longest * CHARACTER + 2 * PADDING), height, x: 0, y: 0 };
   });
   for (const [i, box] of sized.entries()) graph.setNode(`n${i}`, box);
-  for (const { from, to } of arrows) graph.setEdge(`n${from}`, `n${to}`, {});
+  for (const { from, to } of shortArrows(arrows)) graph.setEdge(`n${from}`, `n${to}`, {});
   layout(graph);
-  return sized.map((box) => ({ ...box, x: Math.round(box.x - box.width / 2), y: Math.round(box.y - box.height / 2) }));
+  return {
+    placed: sized.map((box) => ({
+      ...box,
+      x: Math.round(box.x - box.width / 2),
+      y: Math.round(box.y - box.height / 2),
+    })),
+    bends: ({ from, to }) => {
+      const points: Point[] = graph.edge(`n${from}`, `n${to}`)?.points ?? [];
+      return points.length > 3 ? points.slice(1, -1).map(({ x, y }) => ({ x: Math.round(x), y: Math.round(y) })) : [];
+    },
+  };
 }
 
-function curve(from: Point, to: Point): string {
-  const reach = Math.max(30, Math.round((to.x - from.x) / 2));
-  return `M${from.x} ${from.y}C${from.x + reach} ${from.y} ${to.x - reach} ${to.y} ${to.x} ${to.y}m-5-3l5 3l-5 3`;
+/** Level at each point, with a head at the last. */
+function curve(points: readonly Point[], direction: number): string {
+  const steps = points.map(({ x, y }, i) => {
+    const before = points[i - 1];
+    const middle = before && Math.round((before.x + x) / 2);
+    return before ? `C${middle} ${before.y} ${middle} ${y} ${x} ${y}` : `M${x} ${y}`;
+  });
+  return `${steps.join("")}m${-5 * direction} -3l${5 * direction} 3l${-5 * direction} 3`;
 }
 
 function drawnBox({ x, y, width, height, title, kind, link, rows }: Placed, i: number): Markup {
@@ -73,17 +112,21 @@ function drawnBox({ x, y, width, height, title, kind, link, rows }: Placed, i: n
 }
 
 export function graphOf(name: string, boxes: readonly Box[], arrows: readonly Arrow[], gap: number): Markup {
-  const placed = arranged(boxes, arrows, gap);
-  const paths = arrows.map(({ from, to, rows }) => {
+  const { placed, bends } = arranged(boxes, arrows, gap);
+  const paths = arrows.map((arrow) => {
+    const { from, to, rows } = arrow;
     const [start, end] = [placed[from] as Placed, placed[to] as Placed];
-    const [up, down] = [0, 1].map((side) => (rows ? TITLE + (rows[side] as number) * ROW + 10 : TITLE / 2)) as [
-      number,
-      number,
-    ];
+    // A job that reads what it writes has an arrow back, which runs under the one forward.
+    const back = end.x < start.x;
+    const port = (box: Placed, right: boolean, row: number | undefined): Point => ({
+      x: right ? box.x + box.width : box.x,
+      y: box.y + (row === undefined ? TITLE / 2 + (back ? 7 : 0) : TITLE + row * ROW + 10),
+    });
+    const points = [port(start, !back, rows?.[0]), ...bends(arrow), port(end, back, rows?.[1])];
     const [a, b] = rows ? [`${from}.${rows[0]}`, `${to}.${rows[1]}`] : [from, to];
-    return html`<path data-from="${a}" data-to="${b}" d="${curve({ x: start.x + start.width, y: start.y + up }, { x: end.x, y: end.y + down })}"/>`;
+    return html`<path data-from="${a}" data-to="${b}" d="${curve(points, back ? -1 : 1)}"/>`;
   });
-  const width = placed.reduce((most, box) => Math.max(most, box.x + box.width), 0) + 34;
+  const width = placed.reduce((most, box) => Math.max(most, box.x + box.width), 0) + 4;
   const height = placed.reduce((most, box) => Math.max(most, box.y + box.height), 0) + 4;
   return html`<div class="graph"><svg role="group" aria-label="${name}" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}">${paths}${placed.map(drawnBox)}</svg></div>`;
 }

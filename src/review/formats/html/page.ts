@@ -11,7 +11,7 @@ import { highlighted, highlightedDiff } from "./highlight.js";
 import { html, Markup } from "./markup.js";
 
 /** A graph of more arrows than this is slow to lay out and too dense to read. */
-const MAX_ARROWS = 3000;
+const MAX_ARROWS = 2500;
 
 /** A job with its place on the page. */
 interface Entry {
@@ -45,7 +45,7 @@ function warehouseGraph(entries: readonly Entry[]): Markup {
     ];
     return [...boxesOf(reads).map((from) => ({ from, to: at })), ...boxesOf(writes).map((to) => ({ from: at, to }))];
   });
-  if (arrows.length <= MAX_ARROWS) return graphOf("Tables and jobs", boxes, arrows, 44);
+  if (arrows.length <= MAX_ARROWS) return graphOf("Tables and jobs", boxes, arrows, 36);
   return html`<p>There are too many tables and jobs for one graph. Each job has its own.</p>`;
 }
 
