@@ -5,7 +5,7 @@ import type { Sources } from "./files.js";
 import type { Finding, WaiverUse } from "./report.js";
 import { REVIEW_RULES, type Severity } from "./rules.js";
 import type { Fault, Suppression } from "./subject.js";
-import { covers, suppressionFault } from "./suppression.js";
+import { suppressionFault } from "./suppression.js";
 
 export const CODE_FILE = /\.[cm]?[jt]sx?$/;
 
@@ -45,7 +45,13 @@ export function settle(
   sources: Sources,
 ): Settled {
   const valid = suppressions.filter((each) => suppressionFault(each) === undefined);
-  const comments = groupBy(valid, ({ place }) => place.file);
+  const coveredLines = valid.flatMap((comment) =>
+    Array.from({ length: comment.lastLine - comment.firstLine + 1 }, (_, i) => ({
+      comment,
+      line: comment.firstLine + i,
+    })),
+  );
+  const comments = groupBy(coveredLines, ({ comment, line }) => `${line} ${comment.place.file}`);
   const all = [...faults, ...suppressions.flatMap((each) => suppressionFault(each) ?? [])];
   // A helper that many jobs share has its fault once.
   const groups = groupBy(all, ({ rule, place, cause }) =>
@@ -59,7 +65,8 @@ export function settle(
     const { rule, place, cause, blocking = false } = fault;
     const severity = severityOf(fault, configured);
     if (severity === "off") continue;
-    const comment = blocking ? undefined : comments.get(place.file)?.find((each) => covers(each, fault));
+    const near = blocking ? undefined : comments.get(`${place.line} ${place.file}`);
+    const comment = near?.find((each) => each.comment.rules.includes(rule))?.comment;
     if (comment !== undefined) {
       suppressed++;
       for (const { job } of group) used.push({ rule, reason: comment.reason, ...comment.place, job });

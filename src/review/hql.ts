@@ -29,6 +29,7 @@ function unreadableFile({ file = CONFIG_FILE, line = 1, column = 1, message }: D
 function suppressionsIn(script: ReadScript, placeAt: (span: Span) => Place): Suppression[] {
   const { source, comments, statements, unreadable } = script;
   const spans = [...statements.map(({ span }) => span), ...unreadable.map(({ statement }) => statement)];
+  const ends = new Map(spans.map(({ start, end }) => [start, end]));
   const starts = new Map(comments.map((comment) => [comment.start, comment]));
   const nextCode = (offset: number): number => {
     const visible = /\S/g;
@@ -50,7 +51,7 @@ function suppressionsIn(script: ReadScript, placeAt: (span: Span) => Place): Sup
       )
         return [place.line, place.line];
       const next = nextCode(comment.end);
-      return [place.line, source.position(spans.find(({ start }) => start === next)?.end ?? next).line];
+      return [place.line, source.position(ends.get(next) ?? next).line];
     };
     return readSuppression(comment.text, place, lines) ?? [];
   });

@@ -32,7 +32,3 @@ export function suppressionFault({ rules, reason, place }: Suppression): Fault |
   else if (unknown !== undefined) cause = `There is no rule ${showValue(unknown)}.`;
   return cause === undefined ? undefined : { rule: "bad-suppression", cause, place };
 }
-
-export function covers({ rules, firstLine, lastLine }: Suppression, { rule, place }: Fault): boolean {
-  return rules.includes(rule) && place.line >= firstLine && place.line <= lastLine;
-}

@@ -5,6 +5,7 @@ import { insertColumns } from "../../plan/statement.js";
 import { columnsIn } from "../../plan/traverse.js";
 import { calendarOf } from "../../schema/hive-type.js";
 import { type ColumnDefinition, qualifiedName } from "../../schema/table-definition.js";
+import { groupBy } from "../findings.js";
 import { isTableRead, rowTerms, type Survey } from "../survey.js";
 import type { Doubt } from "./check.js";
 
@@ -58,7 +59,8 @@ function isUpperLimit(term: Expression): boolean {
 export function* everySnapshot({ scans, inserts, selects, subject }: Survey): Iterable<Doubt> {
   const writtenKeys = inserts.flatMap(({ partition }) => partition.map(({ key }) => key));
   const daily = writtenKeys.some(holdsDay);
-  const tested = columnsIn(selects.flatMap(rowTerms).filter((term) => !isUpperLimit(term)));
+  const tests = selects.flatMap(rowTerms).filter((term) => !isUpperLimit(term));
+  const tested = groupBy(columnsIn(tests), ({ range }) => range);
   for (const source of scans) {
     const { relation, range, waivers } = source;
     const { table, partitions } = relation;
@@ -72,7 +74,7 @@ export function* everySnapshot({ scans, inserts, selects, subject }: Survey): It
     const limits = boundsOn(key, relation).flatMap(({ to }) => to ?? []);
     if (!daily && !limits.some((limit) => has(limit, Trait.parameter))) continue;
     // Another test of the key, such as one of its month, may bound it from below.
-    if (tested.some((each) => each.range === range && days.some(({ name }) => name === each.name))) continue;
+    if (tested.get(range)?.some((each) => days.some(({ name }) => name === each.name))) continue;
     if (limits.length === 0 && subject.prunes(source)) continue;
     const bound = limits.length > 0 ? "is bounded only from above" : "has no bound";
     const cause = `${key.name} ${bound}, so each run reads the whole history of ${qualifiedName(table)}.`;
