@@ -43,13 +43,20 @@ function writeProject(folder: string): void {
 const folder = mkdtempSync(join(tmpdir(), "typed-hql-bench-"));
 try {
   writeProject(folder);
-  // Each run starts as CI does, with no cache of transformed files.
-  process.env.JITI_FS_CACHE = "false";
-  for (const flags of [[], [], ["--out", resolve(page ?? join(folder, "review.html"))]]) {
+  // The loader keeps transformed files under TMPDIR, so a new one is a first run, as in CI.
+  const rounds = [
+    ["a first run", "cache-1", []],
+    ["a second run", "cache-1", []],
+    ["a first run, with the HTML page", "cache-2", ["--out", resolve(page ?? join(folder, "review.html"))]],
+  ] as const;
+  for (const [label, cache, flags] of rounds) {
+    process.env.TMPDIR = join(folder, cache);
+    process.env.JITI_RESPECT_TMPDIR_ENV = "1";
+    mkdirSync(process.env.TMPDIR, { recursive: true });
     const check = measure(folder, "node_modules/typescript/bin/tsc");
     show(`tsc, ${wanted} jobs`, check);
     const cost = measure(folder, "dist/cli.js", "review", "shops/*/jobs/*.ts", ...flags);
-    show(flags.length > 0 ? "review, with the HTML page" : "review", cost);
+    show(`review, ${label}`, cost);
     ratio("against tsc", cost, check, 1.5);
   }
 } finally {
