@@ -43,16 +43,14 @@ function writeProject(folder: string): void {
 const folder = mkdtempSync(join(tmpdir(), "typed-hql-bench-"));
 try {
   writeProject(folder);
-  // The loader keeps transformed files under TMPDIR, so a new one is a first run, as in CI.
+  // The loader keeps transformed files in node_modules/.cache. CI usually starts without them.
   const rounds = [
-    ["a first run", "cache-1", []],
-    ["a second run", "cache-1", []],
-    ["a first run, with the HTML page", "cache-2", ["--out", resolve(page ?? join(folder, "review.html"))]],
+    ["a first run", false, []],
+    ["a second run", true, []],
+    ["a first run, with the HTML page", false, ["--out", resolve(page ?? join(folder, "review.html"))]],
   ] as const;
-  for (const [label, cache, flags] of rounds) {
-    process.env.TMPDIR = join(folder, cache);
-    process.env.JITI_RESPECT_TMPDIR_ENV = "1";
-    mkdirSync(process.env.TMPDIR, { recursive: true });
+  for (const [label, cached, flags] of rounds) {
+    if (!cached) rmSync(join(folder, "node_modules/.cache"), { recursive: true, force: true });
     const check = measure(folder, "node_modules/typescript/bin/tsc");
     show(`tsc, ${wanted} jobs`, check);
     const cost = measure(folder, "dist/cli.js", "review", "shops/*/jobs/*.ts", ...flags);

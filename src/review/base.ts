@@ -60,7 +60,7 @@ function linkPackages(root: string, copy: string, files: readonly string[]): voi
 
 /** Runs `work` with the working directory moved to its counterpart in the base. */
 export async function atBase<T>({ root, commit }: Base, files: readonly string[], work: () => Promise<T>): Promise<T> {
-  const home = process.cwd();
+  const [home, { JITI_FS_CACHE: caching }] = [process.cwd(), process.env];
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), "typed-hql-base-")));
   try {
     const copy = join(scratch, "tree");
@@ -71,9 +71,13 @@ export async function atBase<T>({ root, commit }: Base, files: readonly string[]
     mkdirSync(folder, { recursive: true });
     linkPackages(root, copy, files);
     process.chdir(folder);
+    // The loader would keep each file of the copy in the project's cache, under a path that never comes again.
+    process.env.JITI_FS_CACHE = "false";
     return await work();
   } finally {
     process.chdir(home);
+    if (caching === undefined) delete process.env.JITI_FS_CACHE;
+    else process.env.JITI_FS_CACHE = caching;
     rmSync(scratch, { recursive: true, force: true });
   }
 }
