@@ -18,15 +18,19 @@ import { printQuery } from "./query.js";
 import { printClauses, reveal } from "./select.js";
 import { printFilteredSource, printRelation, sourceFilter } from "./source.js";
 
-/** `key = 'value'`, as a partition spec has it. Numbers are quoted too, since Hive's grammar has no minus there. */
-export function printPartitionValue({ key, value }: PartitionValue, table: TableDefinition, context: Context): string {
+function checkPartitionValue({ key, value }: PartitionValue, table: TableDefinition, context: Context): void {
   const known = evaluate(value, context.environment.bindings);
   if (known === "" || known === null || known === "__HIVE_DEFAULT_PARTITION__") {
     const place = `${key.name} of ${qualifiedName(table)}`;
     throw new HqlError(`The partition value for ${place} is ${showValue(known)}, which Hive keeps for "no value".`);
   }
   if (known !== undefined) scalarLiteral(known, key.type, `The partition value for ${key.name}:`);
-  return `${quote(key.name)} = '${constantText(value, context.environment)}'`;
+}
+
+/** `key = 'value'`, as a partition spec has it. Numbers are quoted too, since Hive's grammar has no minus there. */
+export function printPartitionValue(given: PartitionValue, table: TableDefinition, context: Context): string {
+  checkPartitionValue(given, table, context);
+  return `${quote(given.key.name)} = '${constantText(given.value, context.environment)}'`;
 }
 
 function printPartitionMatch({ partition }: Insert, context: Context): string {
@@ -64,7 +68,9 @@ function insertHead(insert: Insert, context: Context, isBranch: boolean): [head:
   const named = insert.partition.length > 0 && insert.partition.length === table.partitions.length;
   const replaced = overwrite && named && isIceberg(table) && dialect.engine === "spark";
   if (byValue && overwrite && !replaced && dialect.engine === "spark") context.set(OVERWRITE_BY_VALUE);
-  const query = withConstants(insert.query, insert.partition.slice(partition.length));
+  const asColumns = insert.partition.slice(partition.length);
+  for (const each of asColumns) checkPartitionValue(each, table, context);
+  const query = withConstants(insert.query, asColumns);
   const name = printTableName(table, context);
   const head = replaced
     ? `INSERT INTO TABLE ${name} REPLACE WHERE ${printPartitionMatch(insert, context)}`

@@ -62,3 +62,15 @@ test("a join that compiles is not refused when its source turns out to be one sm
     expect(hqlOf(query)).toContain("MAPJOIN(r)");
   }
 });
+
+test("a static value after a dynamic key is checked like any other", () => {
+  const source = table("shop.source", { columns, partitionBy: { dt: day } });
+  const target = table("shop.target", { columns, partitionBy: { dt: day, shard: t.int } });
+  const copy = job({ shard: t.bigint }, ({ shard }) => [
+    from(source.partition({ dt: "2031-03-01" }).as("s"))
+      .select(({ s }) => pick(s, "id", "dt"))
+      .insertOverwrite(target, { shard }),
+  ]);
+  expect(copy.toHql({ params: { shard: 7n } })).toContain("PARTITION (dt, shard)");
+  expect(() => copy.toHql({ params: { shard: 2n ** 32n } })).toThrow(/partition value for shard/);
+});
