@@ -1,6 +1,7 @@
 // The step from a query's rows to its output: `select`, and `groupBy` with `aggregate`.
 
 import { checkOutputs } from "../plan/checks.js";
+import { isConstant } from "../plan/constants.js";
 import { type Expression, NONE } from "../plan/expression.js";
 import { traced } from "../plan/origin.js";
 import {
@@ -13,7 +14,9 @@ import {
   type Step,
   select,
 } from "../plan/query.js";
+import { rangesOf } from "../plan/reshape.js";
 import { enforce, type Waiver } from "../plan/rules.js";
+import { replaceIn, sameExpression } from "../plan/traverse.js";
 import { HqlError, showValue } from "../schema/error.js";
 import { runCallback } from "./callback.js";
 import { keepRanked } from "./ranking.js";
@@ -26,6 +29,8 @@ export interface Input {
   readonly steps: readonly Step[];
   readonly predicate: Expression | undefined;
   readonly scope: object;
+  /** The same rows over new ranges, if they were made outside the running callback. */
+  borrow?(): Input | undefined;
 }
 
 type Sets = SelectClauses["groupingSets"];
@@ -44,6 +49,21 @@ export function finish(
   return new SelectBuilder(traced(steps.length === 0 ? query : keepRanked(query)));
 }
 
+/** HQL names a key by its expression, so it cannot leave out one of two that are alike, or make a constant NULL. */
+function checkSetKeys(keys: readonly Output[], sets: NonNullable<Sets>): void {
+  keys.forEach(({ name, expression }, at) => {
+    if (sets.every((set) => set.includes(at))) return;
+    if (isConstant(expression)) {
+      throw new HqlError(
+        `The key ${name} is a constant, which a grouping set cannot leave out. Give it in .aggregate.`,
+      );
+    }
+    const twin = keys.find((other, i) => i !== at && sameExpression(other.expression, expression));
+    if (twin === undefined) return;
+    throw new HqlError(`Grouping sets cannot tell the keys ${name} and ${twin.name} apart. Give one in .aggregate.`);
+  });
+}
+
 export class GroupedBuilder {
   constructor(
     private readonly input: Input,
@@ -52,7 +72,18 @@ export class GroupedBuilder {
     private readonly waiver: Waiver | undefined,
   ) {}
 
-  private withSets(sets: Sets): GroupedBuilder {
+  private over(input: Input): GroupedBuilder {
+    const [before, after] = [rangesOf(this.input), rangesOf(input)];
+    const moved = (node: Expression): Expression | undefined => {
+      if (node.kind !== "column") return undefined;
+      return { ...node, range: after[before.indexOf(node.range)] ?? node.range };
+    };
+    const keys = this.keys.map((key) => output(key.name, replaceIn(key.expression, moved)));
+    return new GroupedBuilder(input, keys, this.sets, this.waiver);
+  }
+
+  private withSets(sets: NonNullable<Sets>): GroupedBuilder {
+    checkSetKeys(this.keys, sets);
     const keys = this.keys.map(({ name, expression }) => output(name, { ...expression, nullable: true }));
     return new GroupedBuilder(this.input, keys, sets, this.waiver);
   }
@@ -78,6 +109,8 @@ export class GroupedBuilder {
   }
 
   aggregate(callback: unknown): SelectBuilder {
+    const copy = this.input.borrow?.();
+    if (copy !== undefined) return this.over(copy).aggregate(callback);
     const { input, keys, sets } = this;
     const keyRow = rowFrom(keys, (key) => key.expression);
     const given = runCallback(callback, input.scope, outputsOf, keyRow, keys.length > 0);

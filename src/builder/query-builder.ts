@@ -82,6 +82,10 @@ export class QueryBuilder implements Input {
     return currentCall() !== 0 && currentCall() !== this.madeIn;
   }
 
+  borrow(): QueryBuilder | undefined {
+    return this.borrowed ? this.copy() : undefined;
+  }
+
   private copy(): QueryBuilder {
     const fresh = withFreshRanges(
       select({ from: this.from, steps: this.steps, where: this.predicate, columns: NONE }),

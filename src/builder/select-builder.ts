@@ -23,14 +23,14 @@ import {
   select,
   setOperation,
 } from "../plan/query.js";
-import { hasTail, withFreshRanges, withoutTail, wrap, wrapUnderTail } from "../plan/reshape.js";
+import { hasTail, rangesOf, withFreshRanges, withoutTail, wrap, wrapUnderTail } from "../plan/reshape.js";
 import { enforce, waiver } from "../plan/rules.js";
 import type { Insert, Script } from "../plan/statement.js";
 import { columnsIn, mapExpressions, replaceIn, visitExpression } from "../plan/traverse.js";
 import { HqlError, showValue } from "../schema/error.js";
 import { checkName } from "../schema/names.js";
 import { qualifiedName } from "../schema/table-definition.js";
-import { runCallback } from "./callback.js";
+import { currentCall, runCallback } from "./callback.js";
 import { transformOf } from "./commands/transform.js";
 import { type ExprBuilder, expr, keysOf, orderingOf, predicateOf, queryOf } from "./expr-builder.js";
 import { staticPartition } from "./partition-spec.js";
@@ -44,6 +44,9 @@ function sortKeysOf(result: unknown): Ordering[] {
   for (const each of keysOf(result)) {
     const key = orderingOf(each);
     enforce(checkRowLevel(key.expression, "A sort key"));
+    if (has(key.expression, Trait.subquery)) {
+      throw new HqlError("A sort key cannot hold a subquery. Select it as a column, and sort by that.");
+    }
     // A constant orders nothing, and Hive would read a whole number as a column's position.
     if (has(key.expression, Trait.row | Trait.volatile)) keys.push(key);
   }
@@ -74,6 +77,16 @@ function lendsAggregate(predicate: Expression, row: Range, columns: readonly Out
   return found;
 }
 
+/**
+ * A query that is used inside a callback may share its sources with the query around it. If `added` reads those from
+ * outside, it goes on over new ranges, or the outer columns could not be told from its own.
+ */
+function apartFrom(added: readonly Expression[], query: Select): Select {
+  if (currentCall() === 0) return query;
+  const own = rangesOf(query);
+  return columnsIn(added).some(({ range }) => own.includes(range)) ? (withFreshRanges(query) as Select) : query;
+}
+
 type Sorting = Pick<SelectClauses, "orderBy" | "distributeBy" | "sortBy">;
 
 /** A select's sorting in terms of new outputs over its row; `undefined` if they drop a column that it reads. */
@@ -86,11 +99,9 @@ function sortingOver(outputs: readonly Output[], row: Range, query: Select): Sor
     return copy && outputReference(copy);
   };
   const { orderBy, distributeBy, sortBy } = query;
-  const sorting = mapExpressions(select({ columns: NONE, orderBy, distributeBy, sortBy }), (key) => {
-    // A subquery's own sort keys name its own outputs.
-    kept &&= !has(key, Trait.subquery);
-    return replaceIn(key, renamed);
-  });
+  const sorting = mapExpressions(select({ columns: NONE, orderBy, distributeBy, sortBy }), (key) =>
+    replaceIn(key, renamed),
+  );
   return kept ? { orderBy: sorting.orderBy, distributeBy: sorting.distributeBy, sortBy: sorting.sortBy } : undefined;
 }
 
@@ -161,7 +172,11 @@ export class SelectBuilder extends Runnable {
 
   private projected(given: readonly Output[], row: Range): Select {
     const copies = given.every(({ expression }) => expression.kind === "column");
-    const query = this.open((each) => copies && !each.distinct && !hasTail(each) && !hasWindowOrVolatile(each));
+    const open = this.open((each) => copies && !each.distinct && !hasTail(each) && !hasWindowOrVolatile(each));
+    const query = apartFrom(
+      given.map((each) => each.expression),
+      open,
+    );
     const columns = given.map((each) => ({ ...each, expression: overSources(each.expression, row, query.columns) }));
     const result = select({ ...query, columns });
     enforce(checkOutputs(result));
@@ -173,12 +188,13 @@ export class SelectBuilder extends Runnable {
     const predicate = runCallback(callback, this.rowUnder(row), predicateOf);
     enforce(checkRowLevel(predicate, "having, which sees the output row,"));
     // The output row is what a window or a volatile function gave, so those cannot be computed again in the filter.
-    const query = this.openUnderSort(
+    const open = this.openUnderSort(
       (each) =>
         !hasWindowOrVolatile(each) &&
         !(each.distinct && has(predicate, Trait.unrepeatable)) &&
         !(has(predicate, Trait.subquery) && lendsAggregate(predicate, row, each.columns)),
     );
+    const query = apartFrom([predicate], open);
     const filter = overSources(predicate, row, query.columns);
     if (query.groupBy === undefined) return selected({ ...query, where: both(query.where, filter) });
     return selected({ ...query, having: both(query.having, filter) });

@@ -95,7 +95,8 @@ export function printClauses(
   const { line } = context;
   const { columns, groupBy, groupingSets, having, orderBy, distributeBy, sortBy, limit } = query;
   const separator = columns.length === 1 ? " " : `${line}  `;
-  let list = "";
+  // Of a subquery under EXISTS only the rows are left.
+  let list = columns.length === 0 ? " true AS present" : "";
   let before = separator;
   for (const { name, expression } of columns) {
     list += `${before}${printExpression(expression, context)} AS ${quote(name)}`;

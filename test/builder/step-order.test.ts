@@ -103,3 +103,51 @@ test("a callback that gives undefined is refused, not read as no keys", () => {
 test("rows cannot be ranked by an aggregate", () => {
   expect(() => o.latestBy(({ o }) => ({ key: o.id, version: fn.max(o.amount) as never }))).toThrow(/not-aggregated/);
 });
+
+describe("a subquery built on the query around it", () => {
+  const grouped = o.groupBy(({ o }) => pick(o, "id"));
+  const maxima = grouped.aggregate(({ o }) => ({ most: fn.max(o.amount) }));
+
+  test("reads the outer row in having", () => {
+    const query = o
+      .where(({ o }) => exists(maxima.having((r) => r.most.eq(o.amount))))
+      .select(({ o }) => pick(o, "id"));
+    expect(hqlOf(query)).toContain("HAVING max(o.amount) = outer_values.amount )");
+  });
+
+  test("reads the outer row in a second select", () => {
+    const query = o
+      .where(({ o }) => o.amount.in(amounts.select(() => ({ x: o.amount }))))
+      .select(({ o }) => pick(o, "id"));
+    expect(hqlOf(query)).toContain("CROSS JOIN outer_values");
+  });
+
+  test("reads the outer row in aggregate", () => {
+    const gaps = (outer) => grouped.aggregate(({ o }) => ({ gap: fn.max(o.amount.sub(outer.amount)) }));
+    const query = o.where(({ o }) => exists(gaps(o).having((r) => r.gap.gt(1)))).select(({ o }) => pick(o, "id"));
+    expect(hqlOf(query)).toContain("max(o.amount - outer_values.amount)");
+  });
+
+  test("still selects something when only its rows count", () => {
+    const query = o
+      .where(({ o: outer }) => exists(grouped.aggregate(({ o }) => ({ gap: fn.max(o.amount.sub(outer.amount)) }))))
+      .select(({ o }) => pick(o, "id"));
+    expect(hqlOf(query, { optimize: false })).toContain("SELECT true AS present FROM shop.orders AS o GROUP BY o.id");
+  });
+});
+
+test("a sort key that holds a subquery is refused, not dropped", () => {
+  const lineCount = (id) =>
+    l
+      .where(({ l }) => l.id.eq(id))
+      .aggregate(() => ({ n: fn.count() }))
+      .scalar();
+  expect(() => amounts.orderBy((r) => lineCount(r.id))).toThrow(/Select it as a column/);
+});
+
+test("grouping sets refuse to leave out a key that HQL cannot make NULL", () => {
+  const labelled = o.groupBy(({ o }) => ({ label: "all", id: o.id }));
+  expect(() => labelled.rollup()).toThrow(/label is a constant/);
+  expect(() => labelled.groupingSets([["label", "id"], ["label"]])).not.toThrow();
+  expect(() => o.groupBy(({ o }) => ({ a: o.id, b: o.id })).cube()).toThrow(/cannot tell the keys a and b apart/);
+});
