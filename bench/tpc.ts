@@ -103,7 +103,7 @@ function verdict(original: Outcome, ours: Outcome): string {
   return matched ? "same, in another order" : "DIFFERENT";
 }
 
-/** Two spellings that only Hive has: `+ 14 days` with no INTERVAL, and a temporary table. */
+/** Spellings that only Hive has: `+ 14 days` with no INTERVAL, and a temporary table. */
 function forSpark({ hql, settings }: Step): Step {
   const spelt = hql.replace(/([+-])\s*(\d+)\s+days\b(?=\s*\))/gi, "$1 interval $2 days");
   return { hql: spelt.replace(/create temporary table (\w+) stored as orc/i, "create temporary view $1"), settings };

@@ -271,6 +271,11 @@ function arithmetic(operator: Arithmetic, a: Expression, b: Expression, span: Sp
   return make.arithmetic(operator, beside(left, right), beside(right, left));
 }
 
+/** `a || b || c` is one concat. */
+function concatenated(syntax: Syntax): Syntax[] {
+  return syntax.kind === "operator" && syntax.operator === "||" ? syntax.args.flatMap(concatenated) : [syntax];
+}
+
 function operator(syntax: OperatorSyntax, scope: Scope): Expression {
   const { reading } = scope;
   const name = syntax.operator;
@@ -288,7 +293,7 @@ function operator(syntax: OperatorSyntax, scope: Scope): Expression {
     const operands = forComparison(reading, comparands(syntax.args, scope), syntax);
     return make.between(...(operands as [Expression, Expression, Expression]));
   }
-  if (name === "||") return resolveCall({ ...syntax, kind: "call", name: "concat" }, scope);
+  if (name === "||") return resolveCall({ ...syntax, kind: "call", name: "concat", args: concatenated(syntax) }, scope);
   if (Object.hasOwn(BITWISE, name))
     return resolveCall({ ...syntax, kind: "call", name: BITWISE[name] as string }, scope);
   const [a, b] = syntax.args.map((each) => resolveExpression(each, scope)) as [Expression, Expression];
