@@ -1,4 +1,5 @@
 import { NO_COST_OPTIMIZER } from "../dialect/needs.js";
+import type { Expression } from "../plan/expression.js";
 import { widen } from "../plan/operators.js";
 import { type Query, type SetOperation, type Source, type Transform, type Values, values } from "../plan/query.js";
 import { conform, hasTail, wrap } from "../plan/reshape.js";
@@ -6,7 +7,7 @@ import { HqlError, showValue } from "../schema/error.js";
 import { type HiveType, isComplex, STRING } from "../schema/hive-type.js";
 import { checkedColumns, fitsText, type TextFormat } from "./commands/guards.js";
 import type { Context } from "./context.js";
-import { printExpression, printList } from "./expression.js";
+import { printExpression } from "./expression.js";
 import { printNull, printType } from "./literal.js";
 import { asGroups } from "./lower-sets.js";
 import { quote } from "./names.js";
@@ -51,7 +52,12 @@ function printValues({ columns, rows }: Values, context: Context): string {
     return printQuery(conform(values(texts, cells), columns), context);
   }
   if (dialect.name === "hive4" && columns.some(({ type }) => isComplex(type))) context.set(NO_COST_OPTIMIZER);
-  const lines = rows.map((row) => `,${line}  ${printList(row, context)}`).join("");
+  // To Spark, a list that holds no NULL is of another type than one that may.
+  const print = (cell: Expression): string =>
+    dialect.engine === "spark" && isComplex(cell.type) && cell.kind !== "literal"
+      ? `CAST(${printExpression(cell, context)} AS ${printType(cell.type, dialect)})`
+      : printExpression(cell, context);
+  const lines = rows.map((row) => `,${line}  ${row.map(print).join(", ")}`).join("");
   return `SELECT stack(${rows.length}${lines}${line}) AS (${columns.map(({ name }) => quote(name)).join(", ")})`;
 }
 

@@ -112,6 +112,8 @@ describe("dialects", () => {
 
   test.each([
     ["spark", deleteFrom(acid, "all rows"), "DELETE on an ACID table"],
+    ["spark", dropPartition(parts, { dt: "a.c", hr: 1 }), 'DROP PARTITION with dt = "a.c"'],
+    ["hive3", truncate(parts, { dt: "a.c" }, { every: ["hr"] }), 'TRUNCATE with dt = "a.c"'],
     ["spark", createTable(acid), "An ACID table"],
     ["spark", createTable(plain, { temporary: true }), "An empty temporary table"],
     ["spark", analyze(parts, { partition: { dt: "a" }, columns: ["id"] }), "Column statistics for one partition"],

@@ -2,6 +2,8 @@
 
 import { unsupported } from "../../dialect/dialects.js";
 import type { AddPartition, Analyze, DropPartition, LoadData, Repair, Truncate } from "../../plan/commands.js";
+import { evaluate } from "../../plan/constants.js";
+import { showValue } from "../../schema/error.js";
 import { isIceberg, qualifiedName, type TableDefinition } from "../../schema/table-definition.js";
 import { printTableName } from "../constant.js";
 import type { Context } from "../context.js";
@@ -20,11 +22,24 @@ function notIceberg(table: TableDefinition, construct: string, fix: string, { di
   if (isIceberg(table)) throw unsupported(`${construct} on the Iceberg table ${qualifiedName(table)}`, dialect, fix);
 }
 
+/** The metastore's lookup by values reads each as a pattern, so that `a.c` finds `abc` too. */
+function checkNoPattern(verb: string, { partition }: OnPartition, { environment, dialect }: Context): void {
+  for (const { key, value } of partition) {
+    const known = evaluate(value, environment.bindings);
+    if (typeof known !== "string" || !/[.+()|$}]/.test(known)) continue;
+    const fix = "The engine would take other partitions with it. Overwrite the partition with no rows.";
+    throw unsupported(`${verb} with ${key.name} = ${showValue(known)}`, dialect, fix);
+  }
+}
+
 export function printTruncate(command: Truncate, context: Context): string {
   const { table, partition } = command;
   if (partition.length > 0) notIceberg(table, "TRUNCATE PARTITION", "Use deleteFrom.", context);
   else if (table.storage?.external && !isIceberg(table)) {
     throw unsupported("TRUNCATE of an external table", context.dialect, "Overwrite it with no rows.");
+  }
+  if (context.dialect.engine === "spark" || partition.length < table.partitions.length) {
+    checkNoPattern("TRUNCATE", command, context);
   }
   return `TRUNCATE TABLE ${printTableName(table, context)}${printPartition(command, context)}`;
 }
@@ -39,6 +54,7 @@ export function printAddPartition(command: AddPartition, context: Context): stri
 export function printDropPartition(command: DropPartition, context: Context): string {
   const { table, purge } = command;
   notIceberg(table, "DROP PARTITION", "Use deleteFrom.", context);
+  if (context.dialect.engine === "spark") checkNoPattern("DROP PARTITION", command, context);
   const partition = printPartition(command, context);
   return `ALTER TABLE ${printTableName(table, context)} DROP IF EXISTS${partition}${purge ? " PURGE" : ""}`;
 }

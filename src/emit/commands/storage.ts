@@ -7,6 +7,7 @@ import { printText } from "../literal.js";
 import { quote } from "../names.js";
 
 const ICEBERG_HANDLER = "org.apache.iceberg.mr.hive.HiveIcebergStorageHandler";
+const TEXT_SERDE = "org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe";
 const JSON_SERDE = "org.apache.hive.hcatalog.data.JsonSerDe";
 
 const DELIMITER_CLAUSES = [
@@ -42,6 +43,20 @@ export function printDelimiters(given: NonNullable<Storage["delimiters"]>): stri
     return value === undefined ? [] : `\n  ${clause} ${printText(value)}`;
   });
   return `ROW FORMAT DELIMITED${clauses.join("")}`;
+}
+
+/** The same delimiters as properties of Hive's text serde. Before Hive 3 it misspells one of them. */
+function textSerde(delimiters: NonNullable<Storage["delimiters"]>): Storage["serde"] {
+  const pairs = Object.entries({
+    "field.delim": delimiters.fields,
+    "escape.delim": delimiters.escape,
+    "collection.delim": delimiters.items,
+    "colelction.delim": delimiters.items,
+    "mapkey.delim": delimiters.mapKeys,
+    "line.delim": delimiters.lines,
+    "serialization.null.format": delimiters.null,
+  }).filter((pair): pair is [string, string] => pair[1] !== undefined);
+  return { class: TEXT_SERDE, properties: Object.fromEntries(pairs) };
 }
 
 function serdeProperties({ serde }: Storage): string {
@@ -92,9 +107,14 @@ export function printFormat(storage: Storage, dialect: Dialect): string[] {
   if (format === "jsonfile" && dialect.name !== "hive4") {
     return printFormat({ ...storage, format: "textfile", serde: serde ?? { class: JSON_SERDE } }, dialect);
   }
+  const isText = (format ?? "textfile") === "textfile";
+  if (dialect.engine === "spark" && serde === undefined && delimiters?.null !== undefined && isText) {
+    // Spark reads NULL DEFINED AS and ignores it.
+    return printFormat({ format: "textfile", serde: textSerde(delimiters) }, dialect);
+  }
   const lines = format === undefined ? [] : [storedAs(format)];
   if (serde !== undefined) return [`ROW FORMAT SERDE ${printText(serde.class)}${serdeProperties(storage)}`, ...lines];
-  const delimited = delimiters !== undefined && (dialect.engine === "hive" || (format ?? "textfile") === "textfile");
+  const delimited = delimiters !== undefined && (dialect.engine === "hive" || isText);
   if (delimited) return [printDelimiters(delimiters), ...lines];
   if (delimiters === undefined || format === "orc" || format === "parquet" || format === "avro") return lines;
   throw unsupported("ROW FORMAT DELIMITED on a file that is not text", dialect, "Create the table from Hive.");
