@@ -108,6 +108,8 @@ export const SCRIPTS = {
     INSERT INTO totals PARTITION (dt = '\${year}-\${month}') SELECT name, \${year} FROM people;`,
   mergedColumn: "SELECT *, upper(city) AS town FROM people FULL JOIN cities USING (city)",
   databaseNames: "SELECT mystery(line) AS m, CAST(k AS INT) AS n FROM raw.lines JOIN t.keys ON line = k",
+  dynamicBranches: `FROM people INSERT OVERWRITE TABLE totals PARTITION (dt) SELECT name, id, city WHERE city < 'P'
+    INSERT OVERWRITE TABLE totals PARTITION (dt) SELECT name, id, city WHERE city >= 'P'`,
   generators: `SELECT pos, a FROM (SELECT 1) one LATERAL VIEW posexplode(array('x')) p LATERAL VIEW inline(array(named_struct('a', 1))) i
     WHERE val LIKE 'x' AND a + 1 > 0`,
   awkwardNames: `SELECT fn.id AS \`__proto__\`, t.city AS \`a b\`, r.id AS \`2020\`, '\${class}' AS c, "*/ \\u2028 \` $" AS odd

@@ -224,6 +224,10 @@ function sharedScan(
     )
       return undefined;
     if (body.limit !== undefined || body.orderBy.length > 0 || body.groupingSets !== undefined) return undefined;
+    // One statement loses a branch's rows where two reach the same partition, which a dynamic key cannot rule out.
+    const isDynamic = ({ table, partition }: Insert): boolean => partition.length < table.partitions.length;
+    if (branches.some((other) => other.table === insert.table && (isDynamic(other) || isDynamic(insert))))
+      return undefined;
     branches.push(insert as Insert<Select>);
   }
   // Hive reads the partitions that any branch needs.
