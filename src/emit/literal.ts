@@ -34,7 +34,7 @@ export function printType(type: HiveType, dialect: Dialect): string {
   throw unsupported("TIMESTAMP WITH LOCAL TIME ZONE", dialect, "Use t.timestamp.");
 }
 
-/** Some value of the type, with NULL in every scalar. */
+/** Some value of the type. */
 function specimen(type: HiveType, dialect: Dialect): string {
   switch (type.kind) {
     case "array":
@@ -46,8 +46,23 @@ function specimen(type: HiveType, dialect: Dialect): string {
     case "uniontype":
       return `create_union(0, ${type.members.map((member) => specimen(member, dialect)).join(", ")})`;
     default:
-      return printNull(type, dialect);
+      return dialect.name === "hive4" ? scalarSpecimen(type, dialect) : printNull(type, dialect);
   }
+}
+
+const SAMPLES: Readonly<Partial<Record<HiveType["kind"], Scalar>>> = {
+  string: "",
+  boolean: false,
+  binary: new Uint8Array(1),
+  date: "1970-01-01",
+  timestamp: "1970-01-01 00:00:00",
+  timestamptz: "1970-01-01 00:00:00",
+};
+
+/** Inside a collection, Hive 4's optimizer forgets the type of a NULL, and the size of any constant. */
+function scalarSpecimen(type: HiveType, dialect: Dialect): string {
+  if (type.kind === "decimal" || "length" in type) return `CAST(rand() AS ${typeText(type)})`;
+  return printScalar(SAMPLES[type.kind] ?? 0, type, dialect);
 }
 
 export function printNull(type: HiveType, dialect: Dialect): string {
@@ -55,7 +70,9 @@ export function printNull(type: HiveType, dialect: Dialect): string {
   if (isComplex(type) && dialect.engine === "hive") {
     // Hive 4 can cast NULL to a nested type, but its optimizer then fails, and it folds the if to a NULL of no type.
     const value = specimen(type, dialect);
-    return isOldHive(dialect) ? `if(false, ${value}, NULL)` : `array(${value})[1]`;
+    if (!isOldHive(dialect)) return `array(${value})[1]`;
+    // Hive 3 crashes on a subquery's column that it has folded to a NULL map.
+    return `if(${type.kind === "map" && dialect.name === "hive3" ? "rand() < 0" : "false"}, ${value}, NULL)`;
   }
   return `CAST(NULL AS ${printType(type, dialect)})`;
 }

@@ -19,9 +19,7 @@ function expectedOf(suite) {
 // Spark computes with CHAR and VARCHAR as strings.
 const asEngineSees = (type) => (dialect === "spark" ? type.replace(/^(var)?char\(\d+\)$/, "string") : type);
 
-const suites = Object.values(SUITES).filter(({ name }) => name !== "collections");
-
-describe.each(suites)("$name", async (suite) => {
+describe.each(Object.values(SUITES))("$name", async (suite) => {
   const names = namesOf(suite).filter((name) => !isRefused(suite, name, dialect));
   const expected = expectedOf(suite);
   const each = (value) => Object.fromEntries(names.map((name) => [name, value(name)]));
