@@ -25,8 +25,8 @@ export default defineConfig([
   {
     ...common,
     entry: { ...libraries, ...programs },
-    // type-fest is ESM only, so CommonJS users could not import it.
-    dts: { entry: { ...root, ...libraries }, resolve: ["type-fest"] },
+    // type-fest is ESM only, so CommonJS users could not import it. Its own files are under ./source.
+    dts: { entry: { ...root, ...libraries }, resolve: ["type-fest", /^\.\/source\//] },
     splitting: true,
     shims: true,
     esbuildOptions(options, { format }) {
