@@ -7,7 +7,6 @@ import { literal } from "../plan/literal.js";
 import { and, both, describe, nullTest } from "../plan/operators.js";
 import { traced } from "../plan/origin.js";
 import {
-  columnsOf,
   inputSize,
   type Join,
   type JoinKind,
@@ -37,8 +36,7 @@ import { type CrossJoinOptions, type JoinOptions, withOptions } from "./tools/jo
 type Scope = Record<string, object>;
 
 function stateOf({ range, relation }: Source, outer: boolean): RowState {
-  const table = relation.kind === "scan" ? relation.table : undefined;
-  return { range, columns: columnsOf(relation), table, outer, notNull: NONE };
+  return { range, relation, outer, notNull: NONE };
 }
 
 function scopeWith(scope: Scope, state: RowState): Scope {
@@ -205,9 +203,8 @@ export class QueryBuilder implements Input {
       throw new HqlError("lateralView takes a table function, such as fn.explode(e.tags).");
     }
     enforce(checkRowLevel(call, "A lateral view"));
-    const columns = tableColumns(call);
-    const state = { range, columns, table: undefined, outer, notNull: NONE };
-    return this.extended(traced({ kind: "lateral", range, call, columns, outer }), state);
+    const view = traced({ kind: "lateral", range, call, columns: tableColumns(call), outer } as const);
+    return this.extended(view, { range, relation: view, outer, notNull: NONE });
   }
 
   lateralView(alias: string, callback: unknown): QueryBuilder {

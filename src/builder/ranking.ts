@@ -52,7 +52,7 @@ export function keepRanked(query: Select): Select {
   const at = query.steps.findIndex(
     (step) => step.kind === "filter" && has(step.predicate, Trait.window | Trait.unrepeatable),
   );
-  const step = query.steps[at];
+  const step = at < 0 ? undefined : query.steps[at];
   if (step?.kind !== "filter") return query;
   if (!has(step.predicate, Trait.window)) return keepRanked(nestSteps(query, at + 1));
   const [rank, count] = step.predicate.args as [Expression, Expression];

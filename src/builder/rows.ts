@@ -1,7 +1,8 @@
 // The row objects that callbacks get, and the reading of the objects they give back.
 
+import type { Relation } from "../plan/bounds.js";
 import { column, type Expression, type Range } from "../plan/expression.js";
-import { type Output, output } from "../plan/query.js";
+import { columnsOf, type Output, output } from "../plan/query.js";
 import { ruleError, type Waiver, waiver } from "../plan/rules.js";
 import { HqlError, showValue } from "../schema/error.js";
 import { checkName, ownNames, repeatedName } from "../schema/names.js";
@@ -12,8 +13,7 @@ import { WHOLE_ROW } from "./source.js";
 /** A source as one point in a query sees it. */
 export interface RowState {
   readonly range: Range;
-  readonly columns: readonly ColumnDefinition[];
-  readonly table: TableDefinition | undefined;
+  readonly relation: Relation;
   /** On the optional side of an outer join. */
   readonly outer: boolean;
   /** Columns that `whereNotNull` has filtered. */
@@ -66,8 +66,9 @@ function prototypeFor(table: TableDefinition): object {
 }
 
 export function rowObject(state: RowState): object {
-  if (state.table === undefined) return rowFrom(state.columns, (each) => columnNode(state, each));
-  const row: Marks = Object.create(prototypeFor(state.table));
+  const { relation } = state;
+  if (relation.kind !== "scan") return rowFrom(relation.columns, (each) => columnNode(state, each));
+  const row: Marks = Object.create(prototypeFor(relation.table));
   row[WHOLE_ROW] = state;
   return row;
 }
@@ -89,8 +90,9 @@ export function outputsOf(result: unknown): { readonly columns: Output[]; readon
   if (typeof result !== "object" || result === null || Array.isArray(result) || isExpression(result)) {
     throw new HqlError(`Give an object of named columns, as in ({ o }) => ({ id: o.id }), not ${showValue(result)}.`);
   }
-  const table = (result as Marks)[WHOLE_ROW]?.table;
-  if (table !== undefined) throw ruleError("no-select-star", `The whole row of ${qualifiedName(table)} is selected.`);
+  const whole = (result as Marks)[WHOLE_ROW]?.relation;
+  if (whole?.kind === "scan")
+    throw ruleError("no-select-star", `The whole row of ${qualifiedName(whole.table)} is selected.`);
   const columns: Output[] = [];
   let plain = true;
   for (const name of ownNames(result, "A selection")) {
@@ -125,6 +127,7 @@ export function pick<Row, Name extends keyof Row & string>(row: Row, ...names: N
  */
 export function allColumns<Row>(row: Row, reason: string): { [Name in keyof Row & (string | number)]: Row[Name] } {
   const state = (row as Marks)[WHOLE_ROW];
-  const columns = state === undefined ? { ...row } : rowFrom(state.columns, (each) => columnNode(state, each));
+  const columns =
+    state === undefined ? { ...row } : rowFrom(columnsOf(state.relation), (each) => columnNode(state, each));
   return Object.assign(columns as object, { [ALL_COLUMNS]: waiver("no-select-star", reason) }) as never;
 }

@@ -5,7 +5,7 @@ import { type ColumnDefinition, qualifiedName, requiredPartitions } from "../sch
 import { isAggregate } from "./calls.js";
 import { type Expression, has, type Range, Trait } from "./expression.js";
 import { conjuncts, describe, retypedLiteral } from "./operators.js";
-import { boundedKeys } from "./partitions.js";
+import { isBounded, readsEveryPartition } from "./partitions.js";
 import {
   inputSize,
   isJoin,
@@ -29,9 +29,11 @@ type Input = Pick<SelectClauses, "from" | "steps">;
 export function checkPartitions(source: Source): Violation | undefined {
   const { relation } = source;
   if (relation.kind !== "scan" || relation.table.partitions.length === 0) return undefined;
-  const bounded = boundedKeys(relation);
-  const missing = requiredPartitions(relation.table).filter((key) => !bounded.includes(key));
-  if ((missing.length === 0 && bounded.length > 0) || waives(source.waivers, "partition-required")) return undefined;
+  // Nearly every read bounds every key.
+  if (relation.table.partitions.every((key) => isBounded(relation, key.name))) return undefined;
+  const missing = requiredPartitions(relation.table).filter((name) => !isBounded(relation, name));
+  if (missing.length === 0 && !readsEveryPartition(relation)) return undefined;
+  if (waives(source.waivers, "partition-required")) return undefined;
   const keys = missing.length > 0 ? missing.join(", ") : "any partition key";
   const detail = `${qualifiedName(relation.table)} is read with no bound on ${keys}.`;
   return { rule: "partition-required", detail, node: source };
@@ -76,7 +78,8 @@ export function joinKeys({ on, source }: Join): JoinKey[] {
 }
 
 export function isKeyed({ on, source }: Join): boolean {
-  return conjuncts(on).some((term) => joinKey(term, source.range) !== undefined);
+  for (const term of conjuncts(on)) if (joinKey(term, source.range) !== undefined) return true;
+  return false;
 }
 
 export function checkJoin(before: Input, join: Join): Violation | undefined {

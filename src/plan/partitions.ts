@@ -37,18 +37,25 @@ export function timeKeys(table: TableDefinition, end: Expression): TimeKey[] {
   );
 }
 
-function keysBoundBy(filter: PartitionFilter, table: TableDefinition): string[] {
-  if (filter.kind === "span") return timeKeys(table, filter.first).map(({ key }) => key.name);
-  const { alternatives } = filter;
-  const keys = table.partitions.filter((key) => alternatives.every((all) => all.some((each) => each.key === key)));
-  return keys.map((key) => key.name);
+function boundsKey(bounds: readonly PartitionBound[], name: string): boolean {
+  for (const { key } of bounds) if (key.name === name) return true;
+  return false;
 }
 
-/** The keys that the scan bounds, whichever alternative holds. */
-export function boundedKeys({ partitions, table }: Scan): string[] {
-  return partitions.length === 1
-    ? keysBoundBy(partitions[0] as PartitionFilter, table)
-    : partitions.flatMap((filter) => keysBoundBy(filter, table));
+function filterBounds(filter: PartitionFilter, name: string, table: TableDefinition): boolean {
+  if (filter.kind === "span") return timeKeys(table, filter.first).some(({ key }) => key.name === name);
+  for (const bounds of filter.alternatives) if (!boundsKey(bounds, name)) return false;
+  return true;
+}
+
+/** Whether the scan bounds the key of this name, whichever alternative holds. */
+export function isBounded({ partitions, table }: Scan, name: string): boolean {
+  for (const filter of partitions) if (filterBounds(filter, name, table)) return true;
+  return false;
+}
+
+export function readsEveryPartition(scan: Scan): boolean {
+  return !scan.table.partitions.some((key) => isBounded(scan, key.name));
 }
 
 /** Whether the scan fixes every key to one value. */

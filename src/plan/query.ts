@@ -165,7 +165,7 @@ export function output(name: string, expression: Expression): Output {
   return { name, type: expression.type, nullable: expression.nullable, expression };
 }
 
-export function columnsOf(relation: Scan | Query): readonly ColumnDefinition[] {
+export function columnsOf(relation: Scan | Query | LateralView): readonly ColumnDefinition[] {
   return relation.kind === "scan" ? everyColumn(relation.table) : relation.columns;
 }
 
@@ -284,7 +284,7 @@ export function setOperation(operator: SetOperator, [first, ...rest]: readonly [
     traits |= branch.traits;
     depth = Math.max(depth, branch.depth);
   }
-  const branches = (continued ? first.branches : [first]).concat(rest);
+  const branches = continued ? first.branches.concat(rest) : [first, ...rest];
   traits |= Trait.setOperation;
   return { kind: "setOperation", operator, branches, columns, size, traits, depth: deeper(depth, "A query") };
 }

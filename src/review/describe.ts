@@ -2,7 +2,7 @@
 
 import { type Bindings, evaluate, isConstant, variableName } from "../plan/constants.js";
 import type { Expression } from "../plan/expression.js";
-import { boundedKeys } from "../plan/partitions.js";
+import { readsEveryPartition } from "../plan/partitions.js";
 import {
   derived,
   isJoin,
@@ -57,7 +57,7 @@ function readOf(source: TableRead, { bindings, prunes }: Subject): Read {
     return { table, partitions: "whole table", fullScan: relation.table.size === "large" };
   const filters = relation.partitions.map((filter) => filterText(filter, bindings));
   if (prunes(source)) return { table, partitions: [...filters, "chosen by a filter"].join(", "), fullScan: false };
-  return { table, partitions: filters.join(", ") || "all partitions", fullScan: boundedKeys(relation).length === 0 };
+  return { table, partitions: filters.join(", ") || "all partitions", fullScan: readsEveryPartition(relation) };
 }
 
 function writesOf(statement: Statement, bindings: Bindings): Write[] {

@@ -61,8 +61,7 @@ type Assigned<Values, Row, Names> = Shaped<Given<Values, Row>, Pick<Row, Names &
 type Where<S> = ((sources: S) => RowPredicate) | "all rows";
 
 export function rowOf({ range, relation }: SourceNode): object {
-  const table = relation.kind === "scan" ? relation.table : undefined;
-  return rowObject({ range, columns: columnsOf(relation), table, outer: false, notNull: NONE });
+  return rowObject({ range, relation, outer: false, notNull: NONE });
 }
 
 function scopeOf(...sources: readonly SourceNode[]): object {

@@ -30,7 +30,7 @@ function isMovable(step: Step | undefined): step is Join {
 /** The earliest place that suits the join at `at`. It passes only inner joins whose sources it does not read. */
 function placeFor(steps: readonly Step[], at: number, join: Join): number {
   for (let place = at; ; place--) {
-    const before = steps[place - 1];
+    const before = place > 0 ? steps[place - 1] : undefined;
     if (!isMovable(before) || isSmall(before)) return isSmall(join) ? place : at;
     if (!isSmall(join) && sameKey(before, join)) return place;
     if (reads(join.on, before.source.range)) return isSmall(join) ? place : at;
@@ -50,7 +50,11 @@ export const orderJoins: QueryRewrite = {
       // A large source has nothing to pass until it is the third.
       if (!isMovable(join) || (at === 1 && !isSmall(join))) continue;
       const place = placeFor(steps, at, join);
-      if (place < at) steps = [...steps.slice(0, place), join, ...steps.slice(place, at), ...steps.slice(at + 1)];
+      if (place === at) continue;
+      const moved = steps.slice();
+      for (let i = at; i > place; i--) moved[i] = steps[i - 1] as Step;
+      moved[place] = join;
+      steps = moved;
     }
     return steps === query.steps ? query : select({ ...query, steps });
   },

@@ -1,5 +1,5 @@
 import { type Expression, has, isOperation, Trait } from "../../plan/expression.js";
-import { boundedKeys } from "../../plan/partitions.js";
+import { readsEveryPartition } from "../../plan/partitions.js";
 import { type PartitionBound, type Scan, sourcesOf } from "../../plan/query.js";
 import { insertColumns } from "../../plan/statement.js";
 import { columnsIn } from "../../plan/traverse.js";
@@ -88,7 +88,7 @@ export function* unprunedTests({ selects, subject }: Survey): Iterable<Doubt> {
   for (const query of selects) {
     const choices = rowTerms(query).filter((term) => isOperation(term, "or"));
     for (const { relation, range } of sourcesOf(query).filter(isTableRead)) {
-      if (boundedKeys(relation).length > 0) continue;
+      if (!readsEveryPartition(relation)) continue;
       for (const { name } of relation.table.partitions) {
         const tests = (node: Expression): boolean =>
           columnsIn([node]).some((each) => each.range === range && each.name === name);

@@ -5,7 +5,7 @@ import { isConstant } from "../../../plan/constants.js";
 import { type Column, type Expression, has, isOperation, type Range, Trait } from "../../../plan/expression.js";
 import { TRUE } from "../../../plan/literal.js";
 import { conjuncts, retypedLiteral } from "../../../plan/operators.js";
-import { boundedKeys, readsOnePartition } from "../../../plan/partitions.js";
+import { isBounded, readsOnePartition } from "../../../plan/partitions.js";
 import {
   isJoin,
   type Join,
@@ -199,7 +199,7 @@ function pruneAcrossKeys(reading: Reading, sources: readonly Source[], join: Joi
 }
 
 function fixes({ relation }: Source, name: string): boolean {
-  return relation.kind === "scan" && boundedKeys(relation).includes(name);
+  return relation.kind === "scan" && isBounded(relation, name);
 }
 
 const READS_PARTITIONS = new WeakMap<Query, boolean>();
