@@ -20,6 +20,11 @@ const PART_NAMES: readonly (readonly [CalendarUnit, RegExp])[] = [
   ["hour", /^(hour|hr|hh|h)$/i],
 ];
 
+/** 0 for a key named as a year, up to 3 for an hour, and -1 for any other. */
+export function timePart(name: string): number {
+  return PART_NAMES.findIndex(([, pattern]) => pattern.test(name));
+}
+
 /** The keys that a span from this day or hour covers, coarsest first. */
 export function timeKeys(table: TableDefinition, end: Expression): TimeKey[] {
   const format = calendarOf(end.type);

@@ -52,6 +52,27 @@ describe("findings", () => {
     "SELECT * FROM (SELECT id FROM people) p WHERE EXISTS (SELECT * FROM cities WHERE low = id) AND id = '1'",
   ])("finds nothing in %s", (text) => expect(findings(text)).toEqual([]));
 
+  describe("with year, month and day keys", () => {
+    const ddl = "CREATE TABLE hits (id INT) PARTITIONED BY (year INT, month INT, day INT)";
+    const schema = readDdl([new Source("ddl", ddl)]).tables;
+    const found = (test: string) => findings(`SELECT id FROM hits WHERE ${test}`, schema);
+
+    it.each([
+      "(year = 2031 AND month = 3 AND day >= 30) OR (year = 2031 AND month = 4 AND day <= 2)",
+      "year = 2031 AND (month = 3 AND day >= 30 OR month = 4 OR month = 5 AND day <= 2)",
+      "(year = 2030 AND month = 12 AND day > 29) OR year = 2031 OR (year = 2032 AND month = 1 AND day < 3)",
+      `(year > 2031 OR year = 2031 AND (month > 3 OR month = 3 AND day >= 30))
+        AND (year < 2031 OR year = 2031 AND (month < 4 OR month = 4 AND day <= 2))`,
+    ])("a span is a bound: %s", (test) => expect(found(test)).toEqual([]));
+
+    it.each([
+      "year = 2031 AND month = 3 AND day = 1 OR year = 2032",
+      "year = 2031 AND month = 3 AND day >= 30 OR day <= 2",
+      "year = 2031 AND month = 3 AND day >= 30 OR year = 2031 AND id = 1",
+      "year = 2030 AND month >= 11 OR year = 2031",
+    ])("this is no span of days: %s", (test) => expect(found(test)).toContain("partition-required at hits"));
+  });
+
   it("reports a day that is compared in another format", () => {
     const day = { name: "dt", type: { kind: "string", calendar: "yyyy-MM-dd" }, nullable: false } as const;
     const schema = tables.map((table) => (table.name === "visits" ? { ...table, partitions: [day] } : table));

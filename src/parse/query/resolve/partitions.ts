@@ -5,7 +5,7 @@ import { isConstant } from "../../../plan/constants.js";
 import { type Column, type Expression, has, isOperation, type Range, Trait } from "../../../plan/expression.js";
 import { TRUE } from "../../../plan/literal.js";
 import { conjuncts, retypedLiteral } from "../../../plan/operators.js";
-import { isBounded, readsOnePartition } from "../../../plan/partitions.js";
+import { isBounded, readsOnePartition, timePart } from "../../../plan/partitions.js";
 import {
   isJoin,
   type Join,
@@ -82,17 +82,38 @@ function boundsOf(term: Expression, range: Range, scan: Scan): Bounds | undefine
   return bounds.length === 0 ? undefined : { alternatives: [bounds], exact };
 }
 
+/** The columns that a term tests against an end of a range. */
+function rangedColumns(term: Expression): readonly Column[] {
+  if (term.kind !== "operation") return [];
+  if (term.operator === "and" || term.operator === "or") return term.args.flatMap(rangedColumns);
+  return ["<", "<=", ">", ">=", "between"].includes(term.operator) ? columnsIn([term]) : [];
+}
+
+/**
+ * A span of days names a day only at its ends, and takes the months and years between them whole. So where every
+ * branch bounds one part of the time and a finer part has an end, the finer parts are bounded too.
+ */
+function spannedColumns(term: Expression, shared: readonly string[], isOwnKey: (key: Column) => boolean): string[] {
+  const coarsest = Math.min(...shared.map(timePart).filter((part) => part >= 0));
+  const isFiner = ({ name }: Column): boolean => timePart(name) > coarsest;
+  if (!rangedColumns(term).some(isFiner)) return [];
+  const columns = columnsIn([term]);
+  return columns.every(isOwnKey) ? columns.filter(isFiner).map(({ name }) => name) : [];
+}
+
 /** The columns of a range by which Hive can prune for this term, if they are partition keys. */
 function pruningColumns(term: Expression, range: Range, isKey: (name: string) => boolean): string[] {
   const operator = term.kind === "operation" ? term.operator : undefined;
+  const isOwnKey = (column: Column): boolean => column.range === range && isKey(column.name);
   if (operator === "and") return term.args.flatMap((each) => pruningColumns(each, range, isKey));
   if (operator === "or") {
     const [first = [], ...rest] = term.args.map((each) => pruningColumns(each, range, isKey));
-    return first.filter((name) => rest.every((names) => names.includes(name)));
+    const shared = first.filter((name) => rest.every((names) => names.includes(name)));
+    return [...shared, ...spannedColumns(term, shared, isOwnKey)];
   }
   if (has(term, Trait.subquery) || operator === "isNotNull" || operator === "<>") return [];
   const columns = columnsIn([term]);
-  return columns.every((each) => each.range === range && isKey(each.name)) ? columns.map((each) => each.name) : [];
+  return columns.every(isOwnKey) ? columns.map((each) => each.name) : [];
 }
 
 /** Notes that a column is filtered, and follows it down to the tables that it comes from, as Hive's pushdown does. */
