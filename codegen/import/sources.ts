@@ -84,8 +84,11 @@ function scanLinks(source: Source, { partitions, sample }: Scan, job: JobContext
       ),
     );
   }
-  if (sample !== undefined)
-    links.push(`.sample({ bucket: ${sample.bucket}, of: ${sample.of}, on: ${stringText(sample.on)} })`);
+  if (sample !== undefined) {
+    const on =
+      sample.on.length === 1 ? stringText(sample.on[0] as string) : `[${sample.on.map(stringText).join(", ")}]`;
+    links.push(`.sample({ bucket: ${sample.bucket}, of: ${sample.of}, on: ${on} })`);
+  }
   return links;
 }
 

@@ -75,13 +75,15 @@ class ScanBuilder extends SourceBuilder<Scan> {
   }
 
   sample(given: unknown): ScanBuilder {
-    const { bucket, of, on } = Object(given) as NonNullable<Scan["sample"]>;
+    const { bucket, of, on: keys } = Object(given) as NonNullable<Scan["sample"]>;
+    const on: readonly string[] = Array.isArray(keys) && keys.length > 0 ? [...keys] : [keys];
     const { table } = this.relation;
     if (!Number.isInteger(bucket) || !Number.isInteger(of) || bucket < 1 || bucket > of || of > 2 ** 31 - 1) {
       throw new HqlError(`A sample takes a bucket from 1 to \`of\`, but got ${bucket} of ${of}.`);
     }
-    if (!everyColumn(table).some((each) => each.name === on && !isComplex(each.type))) {
-      throw new HqlError(`${qualifiedName(table)} has no scalar column ${showValue(on)} to sample on.`);
+    for (const key of on) {
+      if (everyColumn(table).some((each) => each.name === key && !isComplex(each.type))) continue;
+      throw new HqlError(`${qualifiedName(table)} has no scalar column ${showValue(key)} to sample on.`);
     }
     return this.with({ ...this.relation, sample: { bucket, of, on } }, this.alias, this.waivers);
   }

@@ -180,12 +180,16 @@ export interface TableSource<
    */
   assumeSmall(reason: string): TableSource<Alias, Row, P, "small", Unbounded, Name>;
   /**
-   * One bucket out of several, counting from 1, by a hash of a column. The same rows come back on every run.
+   * One bucket out of several, counting from 1, by a hash of one or more columns. The same rows come back on every run.
    * @example users.sample({ bucket: 1, of: 100, on: "user_id" })
    */
   sample<R>(
     this: { readonly "~row": R },
-    sample: { readonly bucket: number; readonly of: number; readonly on: keyof R & string },
+    sample: {
+      readonly bucket: number;
+      readonly of: number;
+      readonly on: (keyof R & string) | readonly (keyof R & string)[];
+    },
   ): TableSource<Alias, Row, P, Z, Unbounded, Name>;
 }
 

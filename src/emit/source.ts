@@ -18,14 +18,20 @@ import { quote } from "./names.js";
 const BUCKET: Callee = {
   name: "bucket",
   kind: "scalar",
-  spell: ([text, count]) => `CAST(crc32(CAST(coalesce(${text}, '') AS binary)) % ${count} AS int)`,
+  spell: ([count, ...values]) => {
+    const texts = values.map((value) => `coalesce(${value}, '')`);
+    const text = texts.length === 1 ? texts[0] : `concat_ws(',', ${texts.join(", ")})`;
+    return `CAST(crc32(CAST(${text} AS binary)) % ${count} AS int)`;
+  },
 };
 
 function samplePredicate(scan: Scan, range: Range): Expression | undefined {
   if (scan.sample === undefined) return undefined;
   const { bucket, of, on } = scan.sample;
-  const value = cast(column(range, columnsOf(scan).find(({ name }) => name === on) as ColumnDefinition), STRING);
-  return compare("=", call(BUCKET, [value, literal(of, INT)], INT, false), literal(bucket - 1, INT));
+  const values = on.map((key) =>
+    cast(column(range, columnsOf(scan).find(({ name }) => name === key) as ColumnDefinition), STRING),
+  );
+  return compare("=", call(BUCKET, [literal(of, INT), ...values], INT, false), literal(bucket - 1, INT));
 }
 
 /** Everything that filters a source before it meets another. */

@@ -35,7 +35,7 @@ export interface Scan {
   /** All must hold. Their values are constants, so they prune. */
   readonly partitions: readonly PartitionFilter[];
   /** One bucket, counting from 1, out of `of`, by the hash of a column. */
-  readonly sample: { readonly bucket: number; readonly of: number; readonly on: string } | undefined;
+  readonly sample: { readonly bucket: number; readonly of: number; readonly on: readonly string[] } | undefined;
 }
 
 export interface Source {

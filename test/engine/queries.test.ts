@@ -201,6 +201,11 @@ describe("partitions", () => {
   );
   gives("a range of days takes whole days", of(hours.partitionRange("2032-01-01", "2032-02-29")), ids(2, 3));
   gives("the newest partition is looked up", of(orders.latestPartition({ dt: "latest" })), ids(6));
+  test("a sample on several columns hashes their texts, parted by commas", async () => {
+    const half = from(today.sample({ bucket: 1, of: 2, on: ["id", "id"] })).select(({ o }) => ({ id: o.id }));
+    // Of "1,1" to "5,5", these have an even CRC-32.
+    expect(sorted((await hive.query(half)).map(({ id }) => [id]))).toEqual(ids(2, 5));
+  });
   test("samples split a table without overlap", async () => {
     const bucket = (bucket: number) =>
       from(today.sample({ bucket, of: 2, on: "id" })).select(({ o }) => ({ id: o.id, bucket }));

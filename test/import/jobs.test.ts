@@ -55,6 +55,10 @@ describe("imported jobs", () => {
     expect(jobs.find(({ name }) => name === "script")?.job.toHql({ params: { year: 2031, month: "03" } })).toContain(
       "dt = '2031-03'",
     );
+    const retention = jobs.find(({ name }) => name === "retention")?.job;
+    expect(retention?.toHql({ params: { month: "2031-02", day: "2031-03-01" } })).toContain(
+      "DROP IF EXISTS PARTITION (dt >= '2031-02-01', dt < '2031-03-01'), PARTITION (dt = 'x')",
+    );
   });
 
   it("read as a person would write them", () => {

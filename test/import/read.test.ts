@@ -90,6 +90,12 @@ describe("a statement that cannot be read", () => {
     ["SELECT id FROM people LIMIT ${n}", "Give the variable a value with --var."],
     ["SELECT * FROM people PIVOT (sum(id) FOR city IN ('a'))", "PIVOT is not supported."],
     ["SELECT id FROM people UNION ALL SELECT 1, 2", "This side of the UNION ALL has 2 columns, but the first has 1."],
+    ["SELECT id FROM people TABLESAMPLE (BUCKET 1 OUT OF 2 ON rand())", "A sample on anything but scalar columns"],
+    ["SELECT id FROM people TABLESAMPLE (BUCKET 1 OUT OF 2 ON nmae)", "The table has no column nmae."],
+    ["SELECT id FROM people TABLESAMPLE (BUCKET 1 OUT OF 2)", "people has no buckets."],
+    ["SELECT id FROM people TABLESAMPLE (BUCKET 3 OUT OF 2 ON id)", "There is no bucket 3 out of 2."],
+    ["WITH p AS (SELECT id FROM people) SELECT id FROM p TABLESAMPLE (BUCKET 1 OUT OF 2 ON id)", "A sample of a query"],
+    ["!echo a > /x", "A shell command is not HQL."],
     ["dfs -rm /x", "A dfs command is not HQL."],
   ])("%s", (text, message) => {
     const { unreadable, statements } = read(`${text};\nSELECT id FROM people`);
@@ -100,6 +106,21 @@ describe("a statement that cannot be read", () => {
 
 it("keeps the spelling of a TRIM whose arguments engines order differently", () => {
   expect(emitted("SELECT trim(LEADING '0' FROM code) FROM people")).toContain("trim(LEADING '0' FROM people.code)");
+});
+
+it("samples on the columns that are named, or else on the table's buckets", () => {
+  const schema = readDdl([
+    new Source("ddl", "CREATE TABLE t (a STRING, b STRING) CLUSTERED BY (b) INTO 4 BUCKETS"),
+  ]).tables;
+  const sample = (on: string) => emitted(`SELECT a FROM t TABLESAMPLE (BUCKET 1 OUT OF 4 ${on})`, "hive4", schema);
+  expect(sample("ON a, B")).toContain("concat_ws(',', coalesce(t.a, ''), coalesce(t.b, ''))");
+  expect(sample("")).toContain("crc32(CAST(coalesce(t.b, '') AS binary))");
+});
+
+it.each(["exit", "QUIT", "!exit", "!quit"])("leaves out what follows %s", (exit) => {
+  const { statements, unreadable, notes } = read(`!echo start;\nSELECT id FROM people;\n${exit};\nDROP TABLE people;`);
+  expect([statements.map(({ plan }) => plan.kind), unreadable]).toEqual([["fetch"], []]);
+  expect(notes.at(-1)?.text).toContain("the script exits before it");
 });
 
 describe("variables", () => {
@@ -125,6 +146,14 @@ describe("variables", () => {
     const text = "-- -d top=3 -d t=people\nSELECT ${t}.id FROM ${t} LIMIT ${top}";
     expect(emitted(text)).toMatch(/LIMIT 3$/);
     expect(read(text).notes[0]?.text).toContain("${top} is fixed at 3");
+  });
+
+  it("finds a table whose name holds a variable, when another script creates it", () => {
+    const ddl = withNamesFilled(new Source("ddl", "CREATE TABLE work.log_${run} (a INT)"), new Map());
+    const schema = readDdl([ddl]).tables;
+    expect(emitted("USE work; SELECT a FROM log_${hivevar:run}", "hive4", schema)).toContain("FROM work.log_run");
+    expect(findings("SELECT a FROM work.log_${run}", schema)).toEqual(["assumed-table at work.log_${run}"]);
+    expect(read("SELECT a FROM work.log_${day}", schema).unreadable).toHaveLength(1);
   });
 
   it("tries each definition of a table that the DDL defines twice", () => {
@@ -157,6 +186,24 @@ it("follows the shell's quoting, and takes a command's output for a parameter", 
   );
   expect(script.unreadable).toEqual([]);
   expect(script.parameters.map(({ name }) => name)).toEqual(["output_of_date_d_minus_1_day_F"]);
+});
+
+it.each(["\n", "\r\n"])("joins the lines that a shell continues with a backslash and %j", (end) => {
+  const lines = [
+    'hive -e "\\',
+    "SELECT na\\",
+    "me FROM \\",
+    "people WHERE city = 'Os\\",
+    "lo' -- a \\",
+    "comment",
+    '; SELECT nope FROM people"',
+  ];
+  const script = read(lines.join(end), tables, "job.sh");
+  expect(script.source.text.replace(/\s+/g, " ")).toContain(
+    "SELECT name FROM people WHERE city = 'Oslo' -- a comment ;",
+  );
+  expect(script.statements).toHaveLength(1);
+  expect(script.unreadable.map(({ span }) => script.source.position(span.start))).toEqual([{ line: 7, column: 10 }]);
 });
 
 describe("views and CREATE TABLE AS in DDL", () => {

@@ -1,6 +1,7 @@
 import type { Command, RawStatement } from "../../plan/commands.js";
+import { piecesOf } from "../../plan/constants.js";
 import { Binding } from "../binding.js";
-import { printTableName } from "../constant.js";
+import { printConstant, printTableName } from "../constant.js";
 import type { Context } from "../context.js";
 import { printOperand } from "../expression.js";
 import { printDelete, printMerge, printUpdate } from "./change.js";
@@ -18,9 +19,11 @@ import {
 type Printer<C> = (command: C, context: Context) => string;
 
 function printRaw({ parts, operands }: RawStatement, context: Context): string {
-  const texts = operands.map((each) =>
-    "partitions" in each ? printTableName(each, context) : printOperand(each, Binding.atom, context),
-  );
+  const texts = operands.map((each) => {
+    if ("partitions" in each) return printTableName(each, context);
+    // DDL takes no call, so text that is joined from constants must come as one string.
+    return piecesOf(each).length > 1 ? printConstant(each, context) : printOperand(each, Binding.atom, context);
+  });
   return parts.reduce((text, part, i) => text + texts[i - 1] + part).trim();
 }
 

@@ -21,17 +21,34 @@ export function isShellScript({ file, text }: Source): boolean {
   return /\.(?:ba)?sh$/i.test(file) || /^#!.*\b(?:ba|z|k)?sh\b/.test(text);
 }
 
+const WORD = /\\\r?\n|(?:--(?:\\\r?\n|[^\n])*|'[^']*'|\\\r?[\s\S]|\S)+/g;
+
+/** The shell removes a backslash with its line break. The break moves behind its word, so that lines keep their numbers. */
+function withLinesJoined(text: string): string {
+  return text.replace(WORD, (word) => {
+    let breaks = "";
+    const joined = word.replace(/\\(?:(\r?\n)|.)/g, (whole, end?: string) => {
+      breaks += end ?? "";
+      return end === undefined ? whole : "";
+    });
+    return joined + breaks;
+  });
+}
+
 const EXPANSION = /\\([\\"$`])|\$([A-Za-z_]\w*|\d)|\$\(([^()\n]*)\)|`([^`\n]*)`|"/g;
 
 /** What the shell passes on, with `$name` as Hive's `${name}` and a command's output as a variable named after it. */
 function expanded(text: string, isQuoted: boolean): string {
-  return text.replace(EXPANSION, (whole, escaped?: string, name?: string, command?: string, ticked?: string) => {
-    if (whole === '"') return isQuoted ? "" : whole;
-    return (
-      escaped ??
-      `\${${name ?? `output_of_${(command ?? ticked ?? "").replace(/-(?=\d)/g, "minus_").replace(/\W+/g, "_")}`}}`
-    );
-  });
+  return withLinesJoined(text).replace(
+    EXPANSION,
+    (whole, escaped?: string, name?: string, command?: string, ticked?: string) => {
+      if (whole === '"') return isQuoted ? "" : whole;
+      return (
+        escaped ??
+        `\${${name ?? `output_of_${(command ?? ticked ?? "").replace(/-(?=\d)/g, "minus_").replace(/\W+/g, "_")}`}}`
+      );
+    },
+  );
 }
 
 function constantsOf(code: string): Map<string, string> {
@@ -51,11 +68,12 @@ export function readShell({ file, text: script }: Source): ShellScript {
   for (const match of script.matchAll(PIECE)) {
     const [whole, name = "hql", quoted, verbatim, , document] = match;
     const body = quoted ?? document;
-    if (body === undefined || !STARTS_AS_HQL.test(body)) continue;
+    if (body === undefined) continue;
+    const hql = verbatim ? body : expanded(body, quoted !== undefined);
+    if (!STARTS_AS_HQL.test(hql)) continue;
     const start = match.index + (quoted === undefined ? whole.indexOf("\n") + 1 : whole.indexOf('"') + 1);
     code += script.slice(done, start);
     text += script.slice(done, start).replace(/[^\n]/g, " ");
-    const hql = verbatim ? body : expanded(body, quoted !== undefined);
     // The quote that ends the string ends its last statement.
     const end = /--[^\n]*$/.test(hql.slice(hql.lastIndexOf("\n") + 1)) ? "\n;" : ";";
     sections.push({ name, start: text.length, end: text.length + hql.length });

@@ -80,7 +80,7 @@ export interface TableSyntax extends Span {
   readonly relation: { readonly name: TableName } | { readonly query: QuerySyntax };
   readonly alias: Name | undefined;
   readonly columns: readonly Name[];
-  readonly sample?: { readonly bucket: number; readonly of: number; readonly on: Name };
+  readonly sample?: { readonly bucket: number; readonly of: number; readonly on: readonly Syntax[] };
 }
 
 export interface JoinSyntax extends Span {

@@ -271,8 +271,7 @@ export abstract class QueryGrammar extends CallGrammar {
     this.CONSUME(K.OUT);
     this.CONSUME(K.OF);
     const of = Number(this.CONSUME(T.Number).image);
-    this.CONSUME(K.ON);
-    return { bucket, of, on: this.SUBRULE(this.anyName) };
+    return { bucket, of, on: this.clause(2, [K.ON], () => this.SUBRULE(this.values)) ?? [] };
   });
 
   private readonly join = this.RULE("join", (): JoinSyntax => {

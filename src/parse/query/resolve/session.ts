@@ -20,7 +20,10 @@ import { resolveStatement } from "./statements.js";
 export const MAX_STATEMENT_LENGTH = 4_000_000;
 
 /** Commands that change no table and whose output is for a person. */
-const SILENT = new Set(["show", "describe", "desc", "explain", "list", "refresh", "uncache", "exit", "quit"]);
+const SILENT = new Set(["show", "describe", "desc", "explain", "list", "refresh", "uncache"]);
+/** Beeline takes it with a `!`. */
+const EXIT = /^(?:!\s*)?(?:exit|quit)$/i;
+const ECHO = /^!\s*echo\b[^<>|&`]*$/;
 const OUTSIDE: ReadonlyMap<string, string> = new Map(
   Object.entries({ "!": "A shell command", dfs: "A dfs command", source: "SOURCE" }),
 );
@@ -34,7 +37,11 @@ function isRoutine({ tokens }: Lexed): boolean {
     );
 }
 
+const COMPARISONS = new Set([T.Lt, T.LtEq, T.Gt, T.GtEq, T.NotEq]);
+
+/** Whether an ALTER TABLE adds or drops partitions by their values. One that drops a range stays as text. */
 function changesPartitions({ tokens }: Lexed): boolean {
+  if (tokens.some(({ tokenType }) => COMPARISONS.has(tokenType))) return false;
   const at = tokens.findIndex(({ tokenType }) => tokenType === K.PARTITION);
   const before = tokens[at - 1]?.tokenType;
   return tokens[at + 1]?.tokenType === T.LParen && (before === K.ADD || before === K.DROP || before === K.EXISTS);
@@ -43,6 +50,7 @@ function changesPartitions({ tokens }: Lexed): boolean {
 export class Session {
   private readonly variables: Map<string, string>;
   private readonly settings = new Map<string, Setting>();
+  private ended = false;
 
   constructor(
     private readonly reading: Reading,
@@ -69,7 +77,16 @@ export class Session {
 
   /** Runs a statement that is plain text and not HQL; `false` for any other. */
   private command(statement: Statement): boolean {
-    const { verb } = statement;
+    const { verb, text } = statement;
+    if (this.ended || EXIT.test(text)) {
+      if (this.ended) this.reading.note("This statement is left out: the script exits before it.", statement);
+      this.ended = true;
+      return true;
+    }
+    if (ECHO.test(text)) {
+      this.reading.note("The shell's echo is left out: it changes nothing.", statement);
+      return true;
+    }
     const outside = OUTSIDE.get(verb);
     if (outside !== undefined) throw new ResolveError(`${outside} is not HQL. Run it from the scheduler.`, statement);
     if (verb === "set") this.set(statement);

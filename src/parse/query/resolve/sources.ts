@@ -25,6 +25,7 @@ import { comparison, resolveCondition } from "./expressions.js";
 import { renamed } from "./projection.js";
 import { resolveQuery } from "./queries.js";
 import { type Reading, ResolveError } from "./reading.js";
+import { sampled } from "./samples.js";
 import { plainName, Relation, type Scope } from "./scope.js";
 import { withoutVariables } from "./tables.js";
 
@@ -52,8 +53,7 @@ function relationOf(syntax: TableSyntax, scope: Scope): Scan | Query {
   const { name } = syntax.relation;
   const found = (name.database === undefined && scope.tables.get(name.name)?.()) || reading.tables.find(name, reading);
   if ("kind" in found) return found;
-  const sample = syntax.sample && { ...syntax.sample, on: plainName(syntax.sample.on.text) };
-  return { kind: "scan", table: found, partitions: NONE, sample };
+  return { kind: "scan", table: found, partitions: NONE, sample: undefined };
 }
 
 /** An alias that no other source of the scope has, nor any that a subquery can reach. */
@@ -88,7 +88,7 @@ function sourceFor(relation: Scan | Query, alias: string, isInline: boolean): So
 
 /** Brings a table or subquery into scope. */
 export function resolveSource(syntax: TableSyntax, scope: Scope): Source {
-  const relation = relationOf(syntax, scope);
+  const relation = sampled(relationOf(syntax, scope), syntax, scope.reading);
   const written = "name" in syntax.relation ? syntax.relation.name.name : undefined;
   const ownName = relation.kind === "scan" ? relation.table.name : withoutVariables(written ?? "q");
   const name = syntax.alias === undefined ? ownName : plainName(syntax.alias.text);

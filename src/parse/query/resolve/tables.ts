@@ -124,10 +124,14 @@ export class Tables {
     const database = written.database ?? this.database;
     const variable = wholeVariable(written.name);
     if (variable !== undefined) return this.byVariable(variable, written, reading);
-    const find = (home: string | undefined) => this.chosen(this.index.find(home, written.name), written, reading);
-    if (!database?.includes("{")) return find(database);
-    const example = this.examples().get(wholeVariable(database) ?? "");
-    const table = find(undefined) ?? find(example);
+    // The DDL that creates `tmp_${day}` is read under the same fixed name.
+    const name = withoutVariables(written.name);
+    const find = (home: string | undefined) => this.chosen(this.index.find(home, name), written, reading);
+    const table = database?.includes("{")
+      ? (find(undefined) ?? find(this.examples().get(wholeVariable(database) ?? "")))
+      : find(database);
+    if (table !== undefined && name !== written.name)
+      return this.assumed(table, "on every run", { ...written, database }, reading);
     return table && this.inDatabase(table, database, reading, written);
   }
 
