@@ -1,7 +1,9 @@
 import { createTwoFilesPatch } from "diff";
 import { type CompileOptions, parameterNames, scriptOf } from "../src/builder/compile.js";
-import { describeBroken, type FoundJob, findJobFiles, loadJobs, noJobFound } from "../src/config/jobs.js";
-import { HqlError } from "../src/schema/error.js";
+import type { Config } from "../src/config/config.js";
+import { describeBroken, type FoundJob, findJobFiles, jobsNamed, loadJobs, noJobFound } from "../src/config/jobs.js";
+import { refuseOperators } from "../src/review/operator-guard.js";
+import { HqlError, showValue } from "../src/schema/error.js";
 import { applyChanges, type FolderChanges, planChanges, readGenerated } from "./schema/folder.js";
 
 export interface EmittedJob {
@@ -16,14 +18,25 @@ function paramsFor({ job }: FoundJob, params: Readonly<Record<string, unknown>>)
   return Object.fromEntries(Object.entries(params).filter(([name]) => names.includes(name)));
 }
 
+export interface EmitRequest {
+  readonly paths: readonly string[];
+  /** The one export to emit. */
+  readonly job: string | undefined;
+  readonly variables: boolean;
+  readonly severities: Config["review"];
+}
+
 /** The script of every job under these paths, and a message for each file or job that has none. */
 export async function emitJobs(
-  paths: readonly string[],
+  { paths, job: wanted, variables, severities }: EmitRequest,
   { params = {}, ...options }: CompileOptions,
-  variables: boolean,
 ): Promise<{ emitted: EmittedJob[]; errors: string[] }> {
-  const { jobs, broken } = await loadJobs(findJobFiles(paths));
-  if (jobs.length + broken.length === 0) throw noJobFound(paths);
+  const { jobs: all, broken, code } = await loadJobs(findJobFiles(paths));
+  if (all.length + broken.length === 0) throw noJobFound(paths);
+  const jobs = jobsNamed(all, wanted);
+  if (jobs.length + broken.length === 0)
+    throw new HqlError(`There is no job ${showValue(wanted)}. The jobs: ${all.map(({ name }) => name).join(", ")}.`);
+  if (broken.length === 0) await refuseOperators(code, severities);
   const declared = new Set(jobs.flatMap(({ job }) => parameterNames(scriptOf(job))));
   const errors = broken.map(describeBroken);
   for (const name of broken.length === 0 ? Object.keys(params) : []) {

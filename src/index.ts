@@ -22,7 +22,7 @@ export type { Aggregate, Expr, SortKey, TableFunction, WindowFunction, WindowSpe
 export { fn } from "./builder/fn.js";
 export { type FunctionDeclaration, type Udaf, type Udf, type Udtf, udaf, udf, udtf } from "./builder/fn-user.js";
 export type { Insert } from "./builder/insert-types.js";
-export { type Job, job } from "./builder/job.js";
+export { type Job, job, type Param } from "./builder/job.js";
 export type { Level, Nullability, Operand } from "./builder/operand.js";
 export type { Narrowed, NarrowedScope, Nullable, NullableScope, Row } from "./builder/outputs.js";
 export type { Branch, Grouped, GroupedBranch, GroupingSets, MultiInsert, Query } from "./builder/query.js";

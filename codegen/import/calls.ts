@@ -82,7 +82,9 @@ function operandsCode(node: Call, found: BuiltIn, scope: Callback): Code[] {
     const inner = arg.args[0] as Expression;
     const given =
       isOperation(arg, "cast") && scope.substitute(arg) === undefined && becomes(inner, arg, parameter) ? inner : arg;
-    const bare = isLiteral(given) && !(i === 0 && typedByFirst) ? bareValue(given, parameter) : undefined;
+    // An aggregate takes bare text for a column's name, and refuses it.
+    const likeName = given.type.kind === "string" && entry.kind !== "scalar" && entry.kind !== "table";
+    const bare = isLiteral(given) && !likeName && !(i === 0 && typedByFirst) ? bareValue(given, parameter) : undefined;
     return bare ?? expressionCode(given, scope);
   });
 }

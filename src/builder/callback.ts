@@ -66,3 +66,10 @@ export function runCallback<Result>(
     newest = before;
   }
 }
+
+/** An operand that must vary by row. A bare string there is a column's name by mistake, and would be a constant. */
+export function refuseName(value: unknown, place: string): void {
+  if (typeof value !== "string") return;
+  const fix = `Use the column from the callback's row, as in o.${/^\w+$/.test(value) ? value : "id"}, or lit(…) for a constant.`;
+  throw new HqlError(`${place} got the text ${showValue(value)}, which is not a column. ${fix}`);
+}

@@ -13,7 +13,7 @@ import type { InputOf, IntCalendarTag, IntegerTag, TextTag } from "../schema/typ
 import { nodesAlike } from "./alternatives.js";
 import type { Expr } from "./expr.js";
 import { ExprBuilder, expr, nodeOf, predicateOf } from "./expr-builder.js";
-import type { Comparand, Expected, Level, LevelOf, NullOf, Operand, Plain, TypeOf } from "./operand.js";
+import type { AnyOperand, Comparand, Expected, Level, LevelOf, NullOf, Operand, Plain, TypeOf } from "./operand.js";
 import type { Common, TagOfValue } from "./result-types.js";
 
 /**
@@ -60,7 +60,7 @@ export function text(
 type Condition = Expected<RuleMessage<"type-mismatch">, "boolean">;
 
 /** A string beside a day or a decimal, and a whole number beside any number, take on its type. */
-export type Joined<T, R> = R extends Operand
+export type Joined<T, R> = R extends AnyOperand
   ? Common<T, R["~type"]>
   : R extends null
     ? T

@@ -1,7 +1,7 @@
 // The run-time side of expr.ts. It sees no static types: the plan's constructors check everything again.
 
 import { assumption, call, ordering, subquery, window } from "../plan/calls.js";
-import type { Arithmetic, CalendarStep, Comparison, Expression, Frame, Ordering } from "../plan/expression.js";
+import type { Arithmetic, CalendarStep, Comparison, Expression, Ordering } from "../plan/expression.js";
 import { inferredLiteral, literalBeside, TRUE } from "../plan/literal.js";
 import * as make from "../plan/operators.js";
 import { traced } from "../plan/origin.js";
@@ -11,8 +11,9 @@ import { ruleError, waiver } from "../plan/rules.js";
 import { hiveTypeOf } from "../schema/column-type.js";
 import { HqlError, showValue } from "../schema/error.js";
 import { type HiveType, INT, isInteger, STRING } from "../schema/hive-type.js";
-import { type Tracked, track } from "./callback.js";
+import { refuseName, type Tracked, track } from "./callback.js";
 import type { WindowSpec } from "./expr.js";
+import { frameOf } from "./frame.js";
 
 /** The plan node behind an expression or a plain value. A plain value suits the type it stands beside, if given. */
 export function nodeOf(value: unknown, beside?: HiveType): Expression {
@@ -26,6 +27,14 @@ export function nodeOf(value: unknown, beside?: HiveType): Expression {
     throw new HqlError(`${node.callee.name} ${need}.`);
   }
   return node;
+}
+
+/** The keys that divide or order a window's rows. */
+export function keyNodes(keys: unknown, place: string): Expression[] {
+  return listOf(keys).map((each) => {
+    refuseName(each, place);
+    return nodeOf(each);
+  });
 }
 
 /** A callback's condition. A bare `true` or `false` is what JavaScript's own operators give, so it is refused. */
@@ -77,17 +86,6 @@ export function queryOf(value: unknown): Query {
   const query = (value as { query?: Query } | undefined)?.query;
   if (query !== undefined) return query;
   throw ruleError("no-select-star", `Expected a query that has selected its columns, but got ${showValue(value)}.`);
-}
-
-function frameOf({ rows, range }: WindowSpec): Frame | undefined {
-  const bounds = rows ?? range;
-  if (bounds === undefined) return undefined;
-  const from = bounds[0] === "unbounded" ? -Infinity : bounds[0];
-  const to = bounds[1] === "unbounded" ? Infinity : bounds[1];
-  const whole = bounds.length === 2 && bounds.every((each) => each === "unbounded" || Number.isSafeInteger(each));
-  if (whole && from <= to && (rows === undefined || range === undefined))
-    return { unit: rows ? "rows" : "range", from, to };
-  throw new HqlError('A window takes one frame, rows or range, of two rising offsets: [-6, 0] or ["unbounded", 0].');
 }
 
 const NOT_A_VALUE =
@@ -358,7 +356,7 @@ export class ExprBuilder implements Tracked {
     if (node.kind !== "call" || (node.callee.kind !== "aggregate" && node.callee.kind !== "window")) {
       throw new HqlError(".over() applies to an aggregate or a window function, such as fn.row_number().");
     }
-    const partitionBy = listOf(spec.partitionBy).map((each) => nodeOf(each));
+    const partitionBy = keyNodes(spec.partitionBy, "partitionBy");
     const orderBy = listOf(spec.orderBy).map(orderingOf);
     const frame = frameOf(spec);
     return expr(window({ call: node, partitionBy, orderBy, frame }));

@@ -12,7 +12,17 @@ import type {
   StructOf,
   TextTag,
 } from "../schema/type-tags.js";
-import type { Comparand, Expected, Level, LevelOf, Nullability, NullOf, Operand, Refused } from "./operand.js";
+import type {
+  AnyOperand,
+  Comparand,
+  Expected,
+  Level,
+  LevelOf,
+  Nullability,
+  NullOf,
+  Operand,
+  Refused,
+} from "./operand.js";
 import type { ArithmeticType, CastFailure, DecimalOfValue, Overflow, TagOfValue } from "./result-types.js";
 
 type Mismatch = RuleMessage<"type-mismatch">;
@@ -24,7 +34,7 @@ type Addend<T> = T extends NumberTag
     : Refused<Mismatch>;
 
 /** Beside a decimal, a plain value is a decimal of its own digits. A `number` may or may not be whole. */
-type AddendType<T, R> = R extends Operand
+type AddendType<T, R> = R extends AnyOperand
   ? R["~type"]
   : T extends DecimalTag
     ? DecimalOfValue<R>

@@ -75,7 +75,7 @@ type OfRows<T> = Operand<T, Nullability, "row">;
 
 export interface Shapes {
   count: (
-    ...values: (Expected<RuleMessage<"not-aggregated">, unknown, "row" | "aggregate"> | Plain)[]
+    ...values: (Expected<RuleMessage<"not-aggregated">, unknown, "row" | "aggregate"> | Exclude<Plain, string>)[]
   ) => Aggregate<"bigint", never>;
   grouping: (key: Operand) => Expr<"tinyint", never, "aggregate">;
   neighbour: <

@@ -6,7 +6,7 @@ import { HqlError, showValue } from "../schema/error.js";
 import type { HiveType } from "../schema/hive-type.js";
 import { isIndexLike, ownNames } from "../schema/names.js";
 import { nodeBeside, nodesAlike } from "./alternatives.js";
-import { hasRows } from "./callback.js";
+import { hasRows, refuseName } from "./callback.js";
 import { ExprBuilder, expr, nodeOf } from "./expr-builder.js";
 import type { Signature } from "./fn-signatures.js";
 
@@ -74,6 +74,9 @@ function caller(name: string): (...values: unknown[]) => ExprBuilder {
       found = builtIn(name) as BuiltIn;
       read = ("shape" in found.entry && READERS[found.entry.shape]) || asGiven;
     }
+    const { kind } = found.entry;
+    if (name === "count") for (const value of values) refuseName(value, name);
+    else if (kind === "aggregate" || kind === "window") refuseName(values[0], name);
     return expr(applyFunction(found, read(values), hasRows()));
   };
 }

@@ -108,6 +108,10 @@ export class GroupedBuilder {
     return this.withSets(cubeSets(this.keys.length));
   }
 
+  select(): never {
+    throw new HqlError("After .groupBy comes .aggregate. It gives the keys, and then its own columns.");
+  }
+
   aggregate(callback: unknown): SelectBuilder {
     const copy = this.input.borrow?.();
     if (copy !== undefined) return this.over(copy).aggregate(callback);

@@ -9,10 +9,12 @@ import type { Statement } from "./statement.js";
 
 type Named<Name> = Name & (string | number);
 
+type Sized<T> = T extends string ? `is ${T} and ` : "";
+
 type Misfit<Name, Given, Wanted, Nulls> = Given extends Operand
   ? Wanted extends Typed
     ? false extends Fits<Given["~type"], Wanted["~type"]>
-      ? `${Named<Name>} needs .cast`
+      ? `${Named<Name>} ${Sized<Given["~type"]>}needs .cast`
       : Given["~null"] & null extends Wanted["~null"] & Nulls
         ? never
         : `${Named<Name>} can be NULL`
@@ -20,7 +22,8 @@ type Misfit<Name, Given, Wanted, Nulls> = Given extends Operand
   : never;
 
 type Problems<Row, C, P, Static> =
-  | `${Named<Exclude<keyof C | keyof P, keyof Row | Static>>} is missing`
+  | `${Named<Exclude<keyof C, keyof Row>>} is missing`
+  | `${Named<Exclude<keyof P, keyof Row | Static>>} is missing: select it, or pass it after the table`
   | {
       [Name in keyof Row]: Name extends keyof C
         ? Misfit<Name, Row[Name], C[Name], null>

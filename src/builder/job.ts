@@ -15,6 +15,14 @@ import { rowFrom } from "./rows.js";
 import type { ColumnTypes } from "./source.js";
 import type { Statement } from "./statement.js";
 
+/**
+ * A job's parameter, or a value worked out from one, for typing a helper.
+ *
+ * @example
+ * const ordersOn = (day: Param<"day(yyyy-MM-dd)">) => orders.partition({ dt: day });
+ */
+export type Param<T> = Expr<T, never, never>;
+
 type Parameters<P extends ColumnTypes> = { readonly [Name in keyof P]: Expr<P[Name]["~type"], never, never> };
 
 type Values<P extends ColumnTypes> = { readonly [Name in keyof P]: InputOf<P[Name]["~type"]> } & {};

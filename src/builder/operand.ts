@@ -29,10 +29,13 @@ export interface Refused<out Rule> {
 /** A JavaScript value that stands for a constant. */
 export type Plain = string | number | bigint | boolean | Uint8Array | null;
 
-/** The Hive type of an expression or a plain value. */
-export type TypeOf<X> = X extends Operand ? X["~type"] : TagOfValue<X>;
+/** To test against in a conditional type. A narrower bound would leave a generic helper's types unresolved. */
+export type AnyOperand = Operand<unknown, unknown, unknown>;
 
-export type NullOf<X> = X extends Operand ? X["~null"] : X extends null ? null : never;
+/** The Hive type of an expression or a plain value. */
+export type TypeOf<X> = X extends AnyOperand ? X["~type"] : TagOfValue<X>;
+
+export type NullOf<X> = X extends AnyOperand ? X["~null"] : X extends null ? null : never;
 
 /** A refused argument is given every level at once. Ignoring that keeps one mistake from raising a second error. */
 export type LevelOf<X> = X extends Operand ? (Level extends X["~level"] ? never : X["~level"]) : never;

@@ -272,6 +272,8 @@ export interface Grouped<out S, in out K, out Z extends Size, out Only> {
   aggregate<A extends Outputs<RuleMessage<"no-select-star">, "aggregate" | "window">>(
     columns: (sources: S, keys: Keys<K>) => A,
   ): Select<Columns<K & A>, Z, Only>;
+  /** Groups are selected from with {@link aggregate}. */
+  readonly select: Refused<"after .groupBy comes .aggregate">;
   /**
    * Aggregates once for each set of keys. Keys that a set leaves out are NULL; `fn.grouping` tells them apart.
    * @example grouped.groupingSets([["country", "brand"], ["country"], []])

@@ -13,12 +13,12 @@ import { HqlError, showValue } from "../schema/error.js";
 import { INT } from "../schema/hive-type.js";
 import type { ColumnDefinition } from "../schema/table-definition.js";
 import { runCallback } from "./callback.js";
-import { listOf, nodeOf, orderingOf } from "./expr-builder.js";
+import { keyNodes, listOf, orderingOf } from "./expr-builder.js";
 
 const ROW_NUMBER: Callee = { name: "row_number", kind: "window" };
 
 function rankFilter(count: number, keys: unknown, orderBy: readonly Ordering[], usage: string): Expression {
-  const partitionBy = listOf(keys).map((each) => nodeOf(each));
+  const partitionBy = keyNodes(keys, "A key to rank by");
   if (keys === undefined || orderBy.length === 0) throw new HqlError(`The callback must give ${usage}.`);
   for (const key of [...partitionBy, ...orderBy.map((each) => each.expression)])
     enforce(checkRowLevel(key, "A key to rank by"));
@@ -29,7 +29,7 @@ function rankFilter(count: number, keys: unknown, orderBy: readonly Ordering[], 
 export function latestFilter(callback: unknown, scope: object): Expression {
   return runCallback(callback, scope, (result) => {
     const { key, version } = Object(result) as { key: unknown; version: unknown };
-    const newestFirst = listOf(version).map((each) => ordering(nodeOf(each), true));
+    const newestFirst = keyNodes(version, "version").map((each) => ordering(each, true));
     return rankFilter(1, key, newestFirst, "{ key, version }");
   });
 }

@@ -200,6 +200,10 @@ export class SelectBuilder extends Runnable {
     return selected({ ...query, having: both(query.having, filter) });
   }
 
+  where(): never {
+    throw new HqlError("After .select or .aggregate, filter with .having, or move .where before them.");
+  }
+
   distinct(): SelectBuilder {
     const query = this.openUnderSort(
       (each) => each.groupBy === undefined && !each.columns.some(({ expression }) => has(expression, Trait.window)),

@@ -66,6 +66,8 @@ export interface Select<out Row, out Z extends Size = Size, out Only = string> e
    * @example counts.having((r) => r.n.gt(1))
    */
   having(predicate: (row: Row) => RowPredicate): this;
+  /** The output row is filtered with {@link having}. */
+  readonly where: Refused<"after .select or .aggregate, filter with .having">;
   /**
    * Drops repeated rows.
    * @example from(orders.as("o")).select(({ o }) => pick(o, "user_id")).distinct()

@@ -81,12 +81,16 @@ type IsBound<Value, T> = [Value] extends [Constant<T> | readonly Constant<T>[]]
     ? true
     : false;
 
+type Misvalued<Key extends string, T> = T extends `${"day" | "hour"}(${infer Format})`
+  ? `partition-required: give ${Key} a plain value or a Param, never undefined, in its format: use .format('${Format}').`
+  : `partition-required: give ${Key} a plain value or a Param of its type, a list or { from, to }, and never undefined.`;
+
 type Faults<Spec, P extends ColumnTypes, Also = never> = Spec extends unknown
   ? {
       [Key in keyof Spec]-?: Key extends keyof P
         ? true extends IsBound<Spec[Key], P[Key]["~type"]> | ([Spec[Key]] extends [Also] ? true : never)
           ? never
-          : `partition-required: give ${Key & string} a value, a list or { from, to } of its type, and never undefined.`
+          : Misvalued<Key & string, P[Key]["~type"]>
         : `${Key & string} is not one of the table's partition keys.`;
     }[keyof Spec]
   : never;

@@ -4,9 +4,10 @@ import { prepare } from "../client/prepare.js";
 import { headline, type RunOptions, type RunStatement } from "../client/run.js";
 import { callSettings } from "../client/settings.js";
 import type { Config } from "../config/config.js";
-import { describeBroken, type FoundJob, findJobFiles, loadJobs, noJobFound } from "../config/jobs.js";
+import { describeBroken, type FoundJob, findJobFiles, jobsNamed, loadJobs, noJobFound } from "../config/jobs.js";
 import type { DialectName } from "../dialect/dialects.js";
 import { printScript } from "../emit/script.js";
+import { refuseOperators } from "../review/operator-guard.js";
 import { HqlError } from "../schema/error.js";
 import { type Format, printable, type RowPrinter, rowPrinter } from "./run-output.js";
 import { counted, type Terminal } from "./shared.js";
@@ -31,11 +32,17 @@ type WrongUsage = (problem: string) => never;
 const STOP_SIGNALS = ["SIGINT", "SIGTERM"] as const;
 const DRAIN_POLL_MS = 2;
 
-async function chosenJob(file: string, name: string | undefined, wrongUsage: WrongUsage): Promise<FoundJob> {
-  const { jobs, broken } = await loadJobs(findJobFiles([file]));
+async function chosenJob(
+  file: string,
+  name: string | undefined,
+  config: Config,
+  wrongUsage: WrongUsage,
+): Promise<FoundJob> {
+  const { jobs, broken, code } = await loadJobs(findJobFiles([file]));
   if (broken.length > 0) throw new HqlError(broken.map(describeBroken).join("\n"));
   if (jobs.length === 0) throw noJobFound([file]);
-  const [found, ...others] = name === undefined ? jobs : jobs.filter((each) => each.name === name);
+  await refuseOperators(code, config.review);
+  const [found, ...others] = jobsNamed(jobs, name);
   if (found !== undefined && others.length === 0) return found;
   return wrongUsage(`choose one job with --job: ${jobs.map((each) => each.name).join(", ")}`);
 }
@@ -105,7 +112,7 @@ export async function runJobFile(
   terminal: Terminal,
   wrongUsage: WrongUsage,
 ): Promise<void> {
-  const { job, name } = await chosenJob(file, flags.job, wrongUsage);
+  const { job, name } = await chosenJob(file, flags.job, config, wrongUsage);
   const { url = config.url, user, param: params = {}, set: settings, dialect, timeout, dryRun } = flags;
   const databases = { ...config.databases, ...flags.database };
   if (!url) {

@@ -15,6 +15,7 @@ import type { CompiledStatement } from "../emit/statement.js";
 import type { Scalar } from "../plan/expression.js";
 import { type Script, type Statement, tablesWritten } from "../plan/statement.js";
 import { HqlError } from "../schema/error.js";
+import { describeType } from "../schema/hive-type.js";
 import { qualifiedName } from "../schema/table-definition.js";
 import type { Call } from "./calls.js";
 import type { DeclaredColumn } from "./decode/rows.js";
@@ -116,7 +117,10 @@ function stageOf(original: Script, options: Compiling, extra: readonly Setting[]
 export function prepare(what: unknown, options: Compiling, settings: readonly Setting[]): Stage[] {
   const script = scriptOf(what);
   const bindings = bindingsOf(script, options.params);
-  const missing = script.parameters.filter(({ name }) => !bindings.has(name)).map(({ name }) => name);
-  if (missing.length > 0) throw new HqlError(`The job needs a value for ${missing.join(", ")}.`);
+  const missing = script.parameters.filter(({ name }) => !bindings.has(name));
+  if (missing.length > 0) {
+    const names = missing.map(({ name, type }) => `${name}, of type ${describeType(type)}`).join("; ");
+    throw new HqlError(`The job needs a value for ${names}. Give it among the parameters, or as --param name=value.`);
+  }
   return splitAtFreshLookups(script).map((each) => stageOf(each, options, settings));
 }

@@ -66,9 +66,14 @@ export interface RunOptions extends Omit<QueryOptions, "onProgress"> {
 
 const EXCERPT_LENGTH = 100;
 
-/** The line that says what a statement does: its first INSERT, or else its start. */
+/** The line that says what a statement does: its INSERTs, or else its start. */
 export function headline(hql: string): string {
-  const line = (/^INSERT .*/m.exec(hql)?.[0] ?? hql).replace(/\s+/g, " ");
+  const line = (
+    hql
+      .match(/^INSERT .*/gm)
+      ?.map((each, _, all) => (all.length > 1 ? each.replace(/ PARTITION .*/, "") : each))
+      .join(", ") ?? hql
+  ).replace(/\s+/g, " ");
   return line.length > EXCERPT_LENGTH ? `${line.slice(0, EXCERPT_LENGTH)}…` : line;
 }
 

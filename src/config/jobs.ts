@@ -1,4 +1,5 @@
-import { basename } from "node:path";
+import { readFileSync } from "node:fs";
+import { basename, resolve } from "node:path";
 import { JOB, type Job } from "../builder/job.js";
 import { findFiles } from "../parse/files.js";
 import { HqlError } from "../schema/error.js";
@@ -26,15 +27,25 @@ export function findJobFiles(paths: readonly string[], otherExtensions: readonly
   );
 }
 
+export interface LoadedJobs {
+  readonly jobs: readonly FoundJob[];
+  readonly broken: readonly BrokenFile[];
+  /** By path, the text of the files and of the TypeScript that they import. */
+  readonly code: ReadonlyMap<string, string>;
+}
+
 /** Every job that these files export, each once. A file that throws does not hide the others. */
-export async function loadJobs(files: readonly string[]): Promise<{ jobs: FoundJob[]; broken: BrokenFile[] }> {
-  const importModule = await userModuleImporter(true);
+export async function loadJobs(files: readonly string[]): Promise<LoadedJobs> {
+  const code = new Map<string, string>();
+  const importModule = await userModuleImporter(true, code);
   const jobs = new Map<object, FoundJob>();
   const broken: BrokenFile[] = [];
   // An index only passes jobs on, so it comes last and they are credited to their own files.
   const isIndex = (file: string): number => Number(/^index\./.test(basename(file)));
   for (const file of files.toSorted((a, b) => isIndex(a) - isIndex(b))) {
     try {
+      // Plain JavaScript is run by Node itself, so the importer never sees its text.
+      code.set(resolve(file), readFileSync(file, "utf8"));
       for (const [key, value] of Object.entries(await importModule(file))) {
         if (typeof value !== "object" || value === null || !(JOB in value) || jobs.has(value)) continue;
         const name = key === "default" ? basename(file).replace(/\.[^.]+$/, "") : key;
@@ -44,7 +55,7 @@ export async function loadJobs(files: readonly string[]): Promise<{ jobs: FoundJ
       broken.push({ file, error });
     }
   }
-  return { jobs: [...jobs.values()], broken };
+  return { jobs: [...jobs.values()], broken, code };
 }
 
 /** `file:line:column: message`, with the place where the file's own code led to the error if the stack shows it. */
@@ -52,6 +63,11 @@ export function describeBroken({ file, error }: BrokenFile): string {
   if (!(error instanceof Error)) return `${file}: ${String(error)}`;
   const frame = error.stack?.split("\n").find((line) => /^\s+at /.test(line) && line.includes(`${basename(file)}:`));
   return `${file}${/:\d+:\d+/.exec(frame?.slice(frame.lastIndexOf(basename(file))) ?? "")?.[0] ?? ""}: ${error.message}`;
+}
+
+/** The job exported under this name, or all if none is asked for. */
+export function jobsNamed(jobs: readonly FoundJob[], name: string | undefined): readonly FoundJob[] {
+  return name === undefined ? jobs : jobs.filter((each) => each.name === name);
 }
 
 export function noJobFound(paths: readonly string[]): HqlError {

@@ -28,8 +28,9 @@ function withTrueEndings({ source, filename = "" }: TransformOptions): string {
 /**
  * A function that runs users' TypeScript or JavaScript files. Their "typed-hql" is this copy, so it need not be
  * installed there. With `once`, a module that many files import, such as the schema, runs only once in this process.
+ * The text of each file that is loaded goes into `code`.
  */
-export async function userModuleImporter(once: boolean): Promise<ImportModule> {
+export async function userModuleImporter(once: boolean, code?: Map<string, string>): Promise<ImportModule> {
   const [{ createJiti }, library] = await Promise.all([import("jiti"), import("../index.js")]);
   const caching = createJiti(resolve(CONFIG_FILE));
   const options: JitiOptions = {
@@ -37,7 +38,10 @@ export async function userModuleImporter(once: boolean): Promise<ImportModule> {
     moduleCache: once,
     tsconfigPaths: true,
     fsCache: false,
-    transform: (file) => ({ code: caching.transform({ ...file, source: withTrueEndings(file) }) }),
+    transform(file) {
+      if (file.filename !== undefined) code?.set(file.filename, file.source);
+      return { code: caching.transform({ ...file, source: withTrueEndings(file) }) };
+    },
   };
   return (file) => createJiti(resolve(file), options).import(resolve(file));
 }

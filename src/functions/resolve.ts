@@ -82,7 +82,9 @@ function checkedOperand(found: BuiltIn, given: Expression, position: number): Ex
   const node = given.type.kind === "void" && type !== undefined ? literal(null, type) : given;
   if (accepts(node)) return convert === undefined ? node : convert(node);
   const detail = `Argument ${position + 1} of ${found.callee.name} must be ${need}, but is ${describe(node)}.`;
-  throw type === undefined ? new HqlError(detail, { rule: "type-mismatch" }) : ruleError("type-mismatch", detail);
+  throw type === undefined
+    ? new HqlError(detail, { rule: "type-mismatch" })
+    : ruleError("type-mismatch", detail, "check the order of the arguments, or use .cast(type).");
 }
 
 /**

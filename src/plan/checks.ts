@@ -164,7 +164,11 @@ export function checkInsert(insert: Insert): Violation | undefined {
   const { query } = insert;
   const wanted = insertColumns(insert);
   const matches = matchByName<ColumnDefinition>(wanted, query.columns);
-  const problems = wanted.flatMap((each, i) => columnProblem(each, matches[i]));
+  const problems = wanted.flatMap((each, i) =>
+    matches[i] === undefined && insert.table.partitions.includes(each)
+      ? `${each.name} is missing: select it, or pass { ${each.name}: value } after the table`
+      : columnProblem(each, matches[i]),
+  );
   const matched = new Set(matches);
   for (const each of query.columns) if (!matched.has(each)) problems.push(`${each.name} is extra`);
   if (problems.length === 0) return undefined;

@@ -96,7 +96,9 @@ export function expectComparable(left: Expression, right: Expression, allowNull:
     throw ruleError("type-mismatch", `Comparing ${describe(left)} with NULL is never true.`);
   }
   if (!comparable(left.type, right.type) || left.type.kind === "map") {
-    throw ruleError("type-mismatch", `${describe(left)} cannot be compared with ${describe(right)}.`);
+    const format = calendarOf(right.type) && left.type.kind === "string" ? calendarOf(left.type) : undefined;
+    const fix = format && `use .format("${format}") on the second. Days in different formats are never equal.`;
+    throw ruleError("type-mismatch", `${describe(left)} cannot be compared with ${describe(right)}.`, fix);
   }
   checkFormat(left, right.type);
   checkFormat(right, left.type);

@@ -33,8 +33,9 @@ export interface Violation {
   readonly node: object;
 }
 
-export function ruleError(rule: RuleName, detail: string): HqlError {
-  return new HqlError(`${detail} Fix: ${RULES[rule]}`, { rule });
+/** `fix` is for a case that the rule's usual fix would not mend. */
+export function ruleError(rule: RuleName, detail: string, fix: string = RULES[rule]): HqlError {
+  return new HqlError(`${detail} Fix: ${fix}`, { rule });
 }
 
 export function enforce(violation: Violation | undefined): void {

@@ -27,8 +27,8 @@ export interface LocalServerOptions {
   readonly javaHome?: string;
   /** More flags for the JVM, such as `-Xmx4g`. */
   readonly javaOptions?: readonly string[];
-  /** How long the JVM may take to listen, not counting downloads. Defaults to five minutes. */
-  readonly startTimeoutMs?: number;
+  /** How many milliseconds the JVM may take to listen, not counting downloads. Defaults to five minutes. */
+  readonly startTimeout?: number;
 }
 
 /** A running server. It ends with the process that started it, however that process ends. */
@@ -103,7 +103,7 @@ async function startFailure(jvm: ChildProcess, port: number, timeoutMs: number):
   const deadline = Date.now() + timeoutMs;
   while (!(await listens(port))) {
     if (jvm.exitCode !== null || jvm.signalCode !== null) return "stopped while starting";
-    if (Date.now() > deadline) return `did not start within ${timeoutMs} ms (startTimeoutMs)`;
+    if (Date.now() > deadline) return `did not start within ${timeoutMs} ms (startTimeout)`;
     await sleep(100);
   }
   return undefined;
@@ -129,7 +129,7 @@ function urlOf(port: number, password: string, settings: ServerSettings): string
  * const hive = await connect({ url: server.url });
  */
 export async function startLocalServer(options: LocalServerOptions = {}): Promise<LocalServer> {
-  const { engine = "hive4", iceberg = false, startTimeoutMs = 300_000 } = options;
+  const { engine = "hive4", iceberg = false, startTimeout = 300_000 } = options;
   if (!Object.hasOwn(ENGINES, engine)) {
     throw new HqlError(`There is no engine ${showValue(engine)}. Use ${Object.keys(ENGINES).join(", ")}.`);
   }
@@ -185,7 +185,7 @@ export async function startLocalServer(options: LocalServerOptions = {}): Promis
     await exited;
     await rm(folder, { recursive: true, force: true, maxRetries: 3 });
   };
-  const failure = await startFailure(jvm, port, startTimeoutMs);
+  const failure = await startFailure(jvm, port, startTimeout);
   if (failure !== undefined) {
     const lines = (await readFile(logFile, "utf8")).split("\n").filter((line) => !line.startsWith("\t"));
     await stop();

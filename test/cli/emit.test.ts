@@ -62,3 +62,29 @@ test("refuses a wrong parameter, a wrong dialect and a folder with no job", asyn
   writeFiles({ "lib/helper.ts": "export const n = 1;" });
   expect(await cli("emit", "lib")).toMatchObject({ status: 1, stderr: expect.stringContaining("No job is exported") });
 });
+
+test("--job picks one export", async () => {
+  inProject({ "jobs/a.ts": jobFile("const a ="), "jobs/b.ts": jobFile("const b =") });
+  const { stdout } = await cli("emit", "jobs", "--job", "b", "--param", "day=2031-03-01", "--variables");
+  expect(JSON.parse(stdout)).toEqual({ day_minus_1_day: "2031-02-28" });
+  expect((await cli("emit", "jobs", "--job", "c")).stderr).toContain('There is no job "c". The jobs: a, b.');
+});
+
+test.each([
+  ["emit", "jobs/a.ts"],
+  ["run", "jobs/a.ts", "--dry-run"],
+])("%s refuses || on expressions, in an imported helper too, and allows it on plain values", async (...command) => {
+  const project = (test: string) => ({
+    "lib/wanted.ts": `import type { Expr } from "typed-hql";\nexport const wanted = (id: Expr<"int">) => ${test};`,
+    "jobs/a.ts": `import { from, job, t, table } from "typed-hql";
+import { wanted } from "../lib/wanted.js";
+const ids = table("shop.ids", { columns: { id: t.int } });
+export const a = job({}, () => [from(ids).where(({ ids }) => wanted(ids.id)).select(({ ids }) => ({ id: ids.id }))]);`,
+  });
+  inProject(project("id.eq(1) || id.eq(2)"));
+  const refused = await cli(...command);
+  expect(refused).toMatchObject({ status: 1, stdout: "" });
+  expect(refused.stderr).toMatch(/lib\/wanted\.ts:2:\d+: js-operator: .* Use \.or\(\)/);
+  inProject(project("id.eq(Number.NaN || 2)"));
+  expect(await cli(...command)).toMatchObject({ status: 0, stdout: expect.stringContaining("ids.id = 2") });
+});

@@ -19,6 +19,7 @@ function run(command: string, ...args: string[]): string {
 
 const CONSUMER = `
 import { compile, fn, from, HqlError, job, type Query, type Row, type RowOf, t, table } from "typed-hql";
+import type { Expr, Level, Param, Select } from "typed-hql";
 import { connect } from "typed-hql/client";
 import { generate } from "typed-hql/codegen";
 import { startLocalHive } from "typed-hql/testing";
@@ -34,6 +35,14 @@ export const sorted = counts.orderBy((r) => r.n.desc());
 export const daily = job({ day: t.day("yyyyMMdd") }, () => [counts]);
 export const row: Row<typeof counts> = { name: null, n: 1n, top: 2n };
 export const rows = async (): Promise<Row<typeof counts>[]> => (await connect({ url: "" })).query(counts);
+export const inferred = async () => (await connect({ url: "" })).query(counts);
+export const ranked = <R extends { n: Expr<"bigint"> }>(query: Select<R>) =>
+  query.select((r) => ({ ...r, place: fn.rank().over({ orderBy: [r.n.desc()] }) }));
+export const share = <L extends Level>(a: Expr<"bigint", null, L>, b: Expr<"bigint", null, L>) => fn.coalesce(a.div(b), 0);
+export const shares = grouped.aggregate(({ o }) => ({ known: share(fn.count(o.city), fn.count()) }));
+export const perCity = <S extends { o: RowOf<typeof orders> }>(query: Query<S>) =>
+  query.groupBy(({ o }) => ({ city: o.city })).aggregate(({ o }) => ({ total: fn.sum(o.id) }));
+export const on = (day: Param<"day(yyyyMMdd)">) => from(orders.partition({ dt: day }));
 export const local = async () => (await startLocalHive()).load(cities, [{ id: 1, name: "Oslo" }]);
 
 // An error from another entry point is still the root's HqlError.

@@ -6,6 +6,7 @@ import { dialectNamed } from "../../dialect/dialects.js";
 import { printScript } from "../../emit/script.js";
 import { optimize } from "../../optimize/index.js";
 import { notingFailures, recordOrigins } from "../../plan/origin.js";
+import { RULES } from "../../plan/rules.js";
 import { HqlError } from "../../schema/error.js";
 import { type Sources, shownPath, startOf } from "../files.js";
 import type { ReviewOptions } from "../options.js";
@@ -38,7 +39,16 @@ function faultOf(error: unknown, place: Place, job?: string): Fault {
   const { rule, message = String(error) } = Object(error) as { rule?: unknown; message?: string };
   const text = String(message).split("\nRequire stack:")[0] ?? "";
   if (!isReviewRule(rule)) return { rule: "job-error", place, cause: text.trim(), job, blocking: true };
-  return { rule, place, cause: text.slice(rule.length + 2).replace(/ Fix: .*$/s, ""), job, blocking: true };
+  const [cause = "", fix] = text.slice(rule.length + 2).split(" Fix: ");
+  const isOwnFix = fix !== undefined && !Object.values<string>(RULES).includes(fix);
+  return {
+    rule,
+    place,
+    cause,
+    job,
+    blocking: true,
+    ...(isOwnFix && { fix: fix.charAt(0).toUpperCase() + fix.slice(1) }),
+  };
 }
 
 function compiled(
