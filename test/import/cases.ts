@@ -106,6 +106,8 @@ export const SCRIPTS = {
   script: `ADD FILE runs.py; INSERT OVERWRITE TABLE totals PARTITION (dt) SELECT * FROM (
     SELECT TRANSFORM (id, name) USING 'python3 runs.py' AS label, n, dt FROM (SELECT id, name FROM people CLUSTER BY id) s) t;
     INSERT INTO totals PARTITION (dt = '\${year}-\${month}') SELECT name, \${year} FROM people;`,
+  swap: `USE \${db}; CREATE TABLE next_\${run} AS SELECT page FROM default.pages;
+    ALTER TABLE next_\${run} RENAME TO live_\${run}; SELECT page FROM live_\${run}`,
   retention: "ALTER TABLE visits DROP IF EXISTS PARTITION (dt >= '${month}-01', dt < '${day}'), PARTITION (dt = 'x')",
   sample: "SELECT name FROM people TABLESAMPLE (BUCKET 1 OUT OF 8 ON id, city)",
   mergedColumn: "SELECT *, upper(city) AS town FROM people FULL JOIN cities USING (city)",

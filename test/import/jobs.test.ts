@@ -45,6 +45,7 @@ describe("imported jobs", () => {
     );
     expect(text("staging")).toContain("LIMIT 10");
     expect(compiled.staging?.statements[0]?.settings).toMatchObject([{ key: "hive.exec.parallel", value: "true" }]);
+    expect(text("swap")).toContain("ALTER TABLE `${hivevar:db}`.next_run RENAME TO `${hivevar:db}`.live_run");
     expect(text("functions")).toContain("ADD JAR ${hivevar:jar}");
     expect(text("spark")).toMatch(/transform\(\S+, x_ -> upper\(\(?x_\)?\)\)/);
     expect(text("changes")).toMatch(/WHEN MATCHED AND \(NOT .*pay > 0.* THEN DELETE/);

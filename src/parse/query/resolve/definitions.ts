@@ -14,7 +14,7 @@ import type { CreateTable } from "../../ddl/syntax.js";
 import type { Lexed } from "../../lexer.js";
 import { K, nameOf, spanOf, stringOf, T } from "../../tokens.js";
 import { parseQuery } from "../grammar/statements.js";
-import { stored } from "./conversions.js";
+import { imported, stored } from "./conversions.js";
 import { storable } from "./directories.js";
 import { insertByName, targetTable } from "./inserts.js";
 import { pathValue } from "./literals.js";
@@ -172,14 +172,16 @@ function withoutUnknownFormat(lexed: Lexed, reading: Reading): Lexed {
 
 /** The builder has no ALTER TABLE, so it stays as text. After a rename the table answers to its new name too. */
 function altered(lexed: Lexed, reading: Reading): Plan {
-  const plan = verbatim(lexed, 2, "the builder has no such ALTER TABLE", reading);
+  const why = "the builder has no such ALTER TABLE";
   const ddl = parseDdl(lexed);
-  if (ddl?.kind === "alter" && ddl.alteration.kind === "rename") {
-    const { declared, place } = named(ddl.alteration.to, reading);
-    const { databaseParameter: _, ...table } = targetTable(ddl.table, reading);
-    reading.tables.define(ddl.alteration.to, place({ ...table, database: declared.database, name: declared.name }));
-  }
-  return plan;
+  if (ddl?.kind !== "alter" || ddl.alteration.kind !== "rename") return verbatim(lexed, 2, why, reading);
+  const old = targetTable(ddl.table, reading);
+  const { declared, place } = named(ddl.alteration.to, reading);
+  const { databaseParameter: _, ...table } = old;
+  const renamed = place({ ...table, database: declared.database, name: declared.name });
+  reading.tables.define(ddl.alteration.to, renamed);
+  const parts = [`ALTER ${old.view ? "VIEW" : "TABLE"} `, " RENAME TO ", ""];
+  return { kind: "raw", parts, operands: [old, renamed], waiver: imported("raw", why) };
 }
 
 export function resolveDefinition(given: Lexed, reading: Reading): Plan[] {
