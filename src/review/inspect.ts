@@ -13,6 +13,7 @@ import { CODE_FILE, groupBy, settle } from "./findings.js";
 import type { ReviewOptions } from "./options.js";
 import type { Finding, JobReport } from "./report.js";
 import type { ReviewRule } from "./rules.js";
+import { tunedFor } from "./short-run.js";
 import type { Fault, Suppression } from "./subject.js";
 import { IGNORE } from "./suppression.js";
 import { type Survey, surveyOf } from "./survey.js";
@@ -65,8 +66,7 @@ async function commentsIn(files: readonly string[], sources: Sources): Promise<S
   return commented.length === 0 ? [] : commented.flatMap((await import("./typescript/comments.js")).suppressionsIn);
 }
 
-export async function inspect(options: ReviewOptions, depth: Depth): Promise<Inspection> {
-  const files = findJobFiles(options.paths, HQL_EXTENSIONS).map((file) => shownPath(file));
+async function inspectFiles(files: readonly string[], options: ReviewOptions, depth: Depth): Promise<Inspection> {
   const code = files.filter((file) => CODE_FILE.test(file));
   const scripts = files.filter((file) => !CODE_FILE.test(file));
   const compiled = depth.compile && code.length > 0 && startCompiler({ files: code, project: options.project });
@@ -99,4 +99,10 @@ export async function inspect(options: ReviewOptions, depth: Depth): Promise<Ins
     suppressed,
     unreadable: readings.reduce((sum, each) => sum + each.unreadable, 0),
   };
+}
+
+export async function inspect(options: ReviewOptions, depth: Depth): Promise<Inspection> {
+  const files = findJobFiles(options.paths, HQL_EXTENSIONS).map((file) => shownPath(file));
+  const work = () => inspectFiles(files, options, depth);
+  return files.some((file) => CODE_FILE.test(file)) ? work() : tunedFor(files, work);
 }

@@ -1,0 +1,20 @@
+import { statSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
+
+/** Up to this much HQL, a review was measured to end sooner without the optimizing compiler. */
+const SHORT_RUN_BYTES = 1_500_000;
+
+/**
+ * Runs a review of HQL files. On a short one, V8's optimizing compiler would take 40% of the processor time, and the
+ * run would end before its code paid that back.
+ */
+export async function tunedFor<Result>(files: readonly string[], work: () => Promise<Result>): Promise<Result> {
+  const bytes = files.reduce((sum, file) => sum + (statSync(file, { throwIfNoEntry: false })?.size ?? 0), 0);
+  if (bytes > SHORT_RUN_BYTES) return work();
+  setFlagsFromString("--no-opt");
+  try {
+    return await work();
+  } finally {
+    setFlagsFromString("--opt");
+  }
+}
