@@ -22,38 +22,19 @@ export function generatedData(suite: string, scale: string, work: string): strin
   return folder;
 }
 
-/** Works through a list, each session taking the next item when it is free. */
-export async function shared<Item>(
-  sessions: readonly HiveClient[],
-  items: readonly Item[],
-  work: (hive: HiveClient, item: Item, position: number) => Promise<void>,
-): Promise<void> {
-  const queue = items.entries();
-  await Promise.all(
-    sessions.map(async (hive) => {
-      for (const [position, item] of queue) await work(hive, item, position);
-    }),
-  );
-}
-
 /** Copies the text files into ORC tables of the current database. The server must be able to read `folder`. */
-export async function loadTables(
-  sessions: readonly HiveClient[],
-  tables: readonly TableDefinition[],
-  folder: string,
-): Promise<void> {
-  const loaded = new Set((await sessions[0]?.execute("SHOW TABLES"))?.rows.flatMap((row) => Object.values(row)));
-  const missing = tables.filter(({ name }) => !loaded.has(name));
-  for (const filtered of [false, true]) {
-    const now = missing.filter(({ name }) => (name === "customer_demographics") === filtered);
-    await shared(sessions, now, async (hive, { name, columns }) => {
-      await hive.execute(
-        `CREATE EXTERNAL TABLE IF NOT EXISTS ${name}_text (${columns.map((each) => `${each.name} ${typeText(each.type)}`)})
-        ROW FORMAT DELIMITED FIELDS TERMINATED BY '|' LOCATION 'file://${join(folder, name)}'
-        TBLPROPERTIES ('serialization.null.format' = '')`,
-      );
-      const filter = filtered ? REFERRED_DEMOGRAPHICS : "";
-      await hive.execute(`CREATE TABLE ${name} STORED AS ORC AS SELECT * FROM ${name}_text ${filter}`);
-    });
+export async function loadTables(hive: HiveClient, tables: readonly TableDefinition[], folder: string): Promise<void> {
+  const loaded = new Set((await hive.execute("SHOW TABLES")).rows.flatMap((row) => Object.values(row)));
+  const isFiltered = (name: string): boolean => name === "customer_demographics";
+  // Its filter reads the other tables.
+  const inOrder = tables.toSorted((a, b) => Number(isFiltered(a.name)) - Number(isFiltered(b.name)));
+  for (const { name, columns } of inOrder.filter(({ name }) => !loaded.has(name))) {
+    await hive.execute(
+      `CREATE EXTERNAL TABLE IF NOT EXISTS ${name}_text (${columns.map((each) => `${each.name} ${typeText(each.type)}`)})
+      ROW FORMAT DELIMITED FIELDS TERMINATED BY '|' LOCATION 'file://${join(folder, name)}'
+      TBLPROPERTIES ('serialization.null.format' = '')`,
+    );
+    const filter = isFiltered(name) ? REFERRED_DEMOGRAPHICS : "";
+    await hive.execute(`CREATE TABLE ${name} STORED AS ORC AS SELECT * FROM ${name}_text ${filter}`);
   }
 }
