@@ -82,8 +82,8 @@ function failureText(failed: RunStatement, finished: number, cause: unknown, unc
     ["No statement had finished.", "Statement 1 had finished."][finished] ??
     `Statements 1 to ${finished} had finished.`;
   const outcome = uncertain ? " The server may have completed this one: check before you run it again." : "";
-  // Hive reports a failed check as a failed task, and no more.
-  const checks = /return code|ASSERT_TRUE/.test(messageOf(cause)) ? failed.checks : undefined;
+  // Hive reports a failed check as a failed task, and Spark one in an export as a failed insert, and no more.
+  const checks = /return code|ASSERT_TRUE|Failed inserting/.test(messageOf(cause)) ? failed.checks : undefined;
   const suspects = checks?.map((check) => `Possible cause: ${check}\n`).join("") ?? "";
   return `Statement ${failed.number} of ${failed.of} failed (${headline(failed.hql)}): ${messageOf(cause)}\n${suspects}${before}${outcome}`;
 }

@@ -108,5 +108,5 @@ export async function install(engine: EngineName, jdk: Jdk): Promise<string[]> {
   const classes = await cached(`${engine}-classes`, [String(jdk.release), ...jars, ...texts], async (folder) => {
     await runTool(jdk.javac, ["-proc:none", "-nowarn", "-cp", jars.join(delimiter), "-d", folder, ...sources]);
   });
-  return [classes, ...jars];
+  return [classes, resource("services"), ...jars];
 }

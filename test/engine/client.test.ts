@@ -24,7 +24,8 @@ const CASES = {
   exact: [t.decimal(38, 10), DIGITS, "0.0000000001", "0.0000000000"],
   text: [t.string, AWKWARD, "", "\\N"],
   short: [t.varchar(5), "héll", "", "NULL"],
-  padded: [t.char(3), "abc", "a  ", "é  "],
+  // Hive 2 cuts an ORC char by bytes, so `load` refuses é there.
+  padded: [t.char(3), "abc", "a  ", dialect === "hive2" ? "e  " : "é  "],
   blob: [t.binary, bytes(0, 255, 10, 1), bytes(), bytes(65, 65, 65, 65)],
   dated: [t.date, "2031-03-01", "1900-01-01", "9999-12-31"],
   instant: [t.timestamp, INSTANT, "2031-03-01 00:00:00", "1950-01-01 23:59:59.5"],

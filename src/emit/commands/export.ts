@@ -1,7 +1,8 @@
 import { unsupported } from "../../dialect/dialects.js";
 import type { Export } from "../../plan/commands.js";
 import { NONE } from "../../plan/expression.js";
-import { type Query, select } from "../../plan/query.js";
+import { isExpansion, type Query, select } from "../../plan/query.js";
+import { wrap } from "../../plan/reshape.js";
 import type { Context } from "../context.js";
 import { withClause } from "../source.js";
 import { checked, fitsText, outside, textFormatOf } from "./guards.js";
@@ -10,6 +11,9 @@ import { printFormat, printProvider } from "./storage.js";
 
 /** A sort is one file on Hive, whose one reducer writes it. Spark must be told to gather the rows. */
 function printRows(query: Query, context: Context): string {
+  // Hive names a table function's columns col0 and so on in an ORC file, which a table then reads as NULL.
+  const bare = query.kind === "values" || (query.kind === "select" && isExpansion(query));
+  if (bare) return context.printQuery(wrap(query), context);
   if (context.dialect.engine === "hive" || query.kind !== "select" || query.orderBy.length === 0) {
     return context.printQuery(query, context);
   }
