@@ -10,6 +10,7 @@ import { compile, type DialectName, job } from "../../src/index.js";
 import { startLocalServer } from "../../src/testing/index.js";
 import type { Case } from "./case.js";
 import { type Counters, countersIn } from "./counters.js";
+import { PRACTICE_CASES } from "./practice-cases.js";
 import { REWRITE_CASES } from "./rewrite-cases.js";
 import { TOOL_CASES } from "./tool-cases.js";
 import { SETUP } from "./warehouse.js";
@@ -37,7 +38,7 @@ const { values: flags, positionals } = parseArgs({
   },
 });
 const dialect = flags.engine as DialectName;
-const CASES = [...REWRITE_CASES, ...TOOL_CASES];
+const CASES = [...REWRITE_CASES, ...TOOL_CASES, ...PRACTICE_CASES];
 const named = (name: string): Case => CASES.find((each) => each.name === name) ?? fail(`There is no case ${name}.`);
 const chosen = positionals.length === 0 ? CASES : positionals.map(named);
 
@@ -121,13 +122,14 @@ function report(results: Results): void {
   });
   console.log("| Case | Seconds | Gain | Jobs | Rows read | Rows shuffled | Largest reducer (over the mean) |");
   console.log(["|---|---|---|---|---|---|---|", ...lines].join("\n"));
+  const counted = Object.entries(results).filter(([name]) => !PRACTICE_CASES.includes(named(name)));
   const mean = (without?: string): string => {
-    const logs = Object.entries(results).flatMap(([name, { naive, ours }]) =>
+    const logs = counted.flatMap(([name, { naive, ours }]) =>
       name === without ? [] : Math.log(naive.seconds / ours.seconds),
     );
     return `${Math.exp(logs.reduce((total, each) => total + each, 0) / logs.length).toFixed(2)}x`;
   };
-  console.log(`\nGeometric mean of ${lines.length} cases: ${mean()}; without combine: ${mean("combine")}`);
+  console.log(`\nGeometric mean of ${counted.length} cases: ${mean()}; without combine: ${mean("combine")}`);
 }
 
 try {

@@ -18,7 +18,6 @@ import {
 
 const e = from(events.as("e"));
 const withUsers = e.join(users.as("u"), ({ e, u }) => e.viewer_id.eq(u.user_id));
-const ofKind = (kind: string) => e.where(({ e }) => e.kind.eq(kind));
 
 const perViewer = e
   .groupBy(({ e }) => ({ id: e.viewer_id }))
@@ -32,6 +31,55 @@ const sellers = (kind: string, least: number) =>
     .select(({ s }) => ({ id: s.id.cast(t.int), kind, cents: s.viewers }));
 
 const firstSegment = from(users.as("u")).where(({ u }) => u.segment.eq("segment1"));
+
+/** The cases that read one table five times. What they gain depends on what a scan of it costs. */
+export function rescans(source: typeof events, suffix: string): Case[] {
+  const ofKind = (kind: string) => from(source.as("e")).where(({ e }) => e.kind.eq(kind));
+  return [
+    {
+      name: `merge-inserts${suffix}`,
+      rewrite: "merge-inserts",
+      naive: KINDS.map(
+        (kind) =>
+          `INSERT OVERWRITE TABLE by_kind PARTITION (kind = '${kind}') SELECT event_id, cents FROM ${source.definition.name} WHERE kind = '${kind}'`,
+      ),
+      ours: KINDS.map((kind) =>
+        ofKind(kind)
+          .select(({ e }) => pick(e, "event_id", "cents"))
+          .insertOverwrite(byKind, { kind }),
+      ),
+      check: "SELECT kind, count(*), sum(event_id), sum(cents) FROM by_kind GROUP BY kind",
+      clear: "TRUNCATE TABLE by_kind",
+    },
+    {
+      name: `merge-aggregating-inserts${suffix}`,
+      rewrite: "merge-inserts",
+      naive: KINDS.map(
+        (kind) =>
+          `INSERT OVERWRITE TABLE totals PARTITION (kind = '${kind}') SELECT region_id, sum(cents) FROM ${source.definition.name} WHERE kind = '${kind}' GROUP BY region_id`,
+      ),
+      ours: KINDS.map((kind) =>
+        ofKind(kind)
+          .groupBy(({ e }) => ({ id: e.region_id }))
+          .aggregate(({ e }) => ({ cents: fn.sum(e.cents) }))
+          .insertOverwrite(totals, { kind }),
+      ),
+      check: "SELECT kind, id, cents FROM totals",
+      clear: "TRUNCATE TABLE totals",
+    },
+    {
+      name: `fold-union${suffix}`,
+      rewrite: "fold-union",
+      naive: KINDS.map(
+        (kind) =>
+          `SELECT '${kind}' AS kind, count(*) AS n, sum(cents) AS cents FROM ${source.definition.name} WHERE kind = '${kind}'`,
+      ).join(" UNION ALL "),
+      ours: KINDS.map((kind) =>
+        ofKind(kind).aggregate(({ e }) => ({ kind, n: fn.count(), cents: fn.sum(e.cents) })),
+      ).reduce((all, each) => all.unionAll(each)),
+    },
+  ];
+}
 
 export const REWRITE_CASES: readonly Case[] = [
   {
@@ -122,47 +170,7 @@ export const REWRITE_CASES: readonly Case[] = [
       .groupBy(({ u }) => pick(u, "segment"))
       .aggregate(({ v }) => ({ cents: fn.sum(v.cents) })),
   },
-  {
-    name: "merge-inserts",
-    rewrite: "merge-inserts",
-    naive: KINDS.map(
-      (kind) =>
-        `INSERT OVERWRITE TABLE by_kind PARTITION (kind = '${kind}') SELECT event_id, cents FROM events WHERE kind = '${kind}'`,
-    ),
-    ours: KINDS.map((kind) =>
-      ofKind(kind)
-        .select(({ e }) => pick(e, "event_id", "cents"))
-        .insertOverwrite(byKind, { kind }),
-    ),
-    check: "SELECT kind, count(*), sum(event_id), sum(cents) FROM by_kind GROUP BY kind",
-    clear: "TRUNCATE TABLE by_kind",
-  },
-  {
-    name: "merge-aggregating-inserts",
-    rewrite: "merge-inserts",
-    naive: KINDS.map(
-      (kind) =>
-        `INSERT OVERWRITE TABLE totals PARTITION (kind = '${kind}') SELECT region_id, sum(cents) FROM events WHERE kind = '${kind}' GROUP BY region_id`,
-    ),
-    ours: KINDS.map((kind) =>
-      ofKind(kind)
-        .groupBy(({ e }) => ({ id: e.region_id }))
-        .aggregate(({ e }) => ({ cents: fn.sum(e.cents) }))
-        .insertOverwrite(totals, { kind }),
-    ),
-    check: "SELECT kind, id, cents FROM totals",
-    clear: "TRUNCATE TABLE totals",
-  },
-  {
-    name: "fold-union",
-    rewrite: "fold-union",
-    naive: KINDS.map(
-      (kind) => `SELECT '${kind}' AS kind, count(*) AS n, sum(cents) AS cents FROM events WHERE kind = '${kind}'`,
-    ).join(" UNION ALL "),
-    ours: KINDS.map((kind) =>
-      ofKind(kind).aggregate(({ e }) => ({ kind, n: fn.count(), cents: fn.sum(e.cents) })),
-    ).reduce((all, each) => all.unionAll(each)),
-  },
+  ...rescans(events, ""),
   {
     name: "share-cte",
     rewrite: "share-cte",

@@ -21,6 +21,9 @@ const eventColumns = {
 
 export const events = table("events", { columns: eventColumns, key: ["event_id"] });
 
+/** The same rows as delimited text, as a raw layer often holds them. */
+export const textEvents = table("text_events", { columns: eventColumns }) as unknown as typeof events;
+
 /** The same table as its owner would declare it, knowing the skew. */
 export const skewedEvents = table("events", {
   columns: eventColumns,
@@ -94,6 +97,7 @@ export const SETUP: readonly string[] = [
     ${r("c", 10_000)} AS cents, concat('/p/', md5(cast(n AS string))) AS url`,
     2_000_000,
   ),
+  "CREATE TABLE text_events STORED AS TEXTFILE AS SELECT * FROM events",
   stored("users", `n AS user_id, concat('segment', n % 12) AS segment, ${noise(..."abmnopq")} AS token`, 500_000),
   stored("scores", `n AS user_id, ${r("s", 100)} AS score, ${noise(..."cdrstuv")} AS token`, 500_000),
   stored(
@@ -102,8 +106,8 @@ export const SETUP: readonly string[] = [
     100_000,
   ),
   stored("regions", "cast(n AS int) AS region_id, concat('region', n) AS name", 400),
-  // Twenty users with 100 rows in each fact, so that joining the three gives twenty million rows.
-  ...["orders", "payments", "refunds"].map((name) => stored(name, "n AS id, n % 20 AS user_id", 2000)),
+  // Twenty users with 50 rows in each fact, so that joining the three gives 2.5 million rows.
+  ...["orders", "payments", "refunds"].map((name) => stored(name, "n AS id, n % 20 AS user_id", 1000)),
   `CREATE TABLE bucketed_users (user_id bigint, segment string, token string) ${BUCKETED}`,
   "INSERT OVERWRITE TABLE bucketed_users SELECT user_id, segment, token FROM users",
   `CREATE TABLE bucketed_views (user_id bigint, cents int, url string) ${BUCKETED}`,

@@ -53,3 +53,9 @@ export const OWN_WRITER: readonly Setting[] = [
 
 /** For the few nested values that Hive's cost-based optimizer crashes on or gives another type. */
 export const NO_COST_OPTIMIZER: Setting = required("hive.cbo.enable", "false");
+
+/** Hive 3's vectorizer lets nested conditionals share a buffer, and then crashes on it. */
+export const OWN_BUFFERS: Setting = tuning("hive.vectorized.reuse.scratch.columns", "false");
+
+/** Hive 3 tests a MERGE's updates for NOT NULL before it has set the unmatched rows aside. `insert-shape` has checked. */
+export const TRUST_NOT_NULL: Setting = tuning("hive.constraint.notnull.enforce", "false");

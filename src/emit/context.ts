@@ -1,4 +1,5 @@
 import type { Dialect } from "../dialect/dialects.js";
+import { OWN_BUFFERS } from "../dialect/needs.js";
 import type { Setting } from "../dialect/setting.js";
 import type { Relation } from "../plan/bounds.js";
 import type { Path } from "../plan/commands.js";
@@ -72,6 +73,7 @@ export class Context {
   /** For a statement that can have no WITH clause. */
   inlineCtes: boolean = false;
   checksOverflow: boolean;
+  private choices: number = 0;
 
   constructor(
     readonly environment: Environment,
@@ -89,6 +91,12 @@ export class Context {
     const at = this.settings.findIndex(({ key }) => key === setting.key);
     if (at < 0) this.settings.push(setting);
     else if (setting.required && !this.settings[at]?.required) this.settings[at] = setting;
+  }
+
+  /** Counts the branches of conditionals. Any two may end up nested, once Hive has merged the subqueries. */
+  noteChoices(count: number): void {
+    this.choices += count;
+    if (this.choices > 1 && this.dialect.name === "hive3") this.set(OWN_BUFFERS);
   }
 
   /** A query between brackets, on lines of its own. */

@@ -41,6 +41,8 @@ function printCount(args: readonly Expression[], context: Context): string {
   return `count(if(${printExpression(and(args.map((arg) => nullTest("isNotNull", arg))), context)}, 1, NULL))`;
 }
 
+const CONDITIONALS: readonly string[] = ["if", "coalesce", "nvl", "nullif"];
+
 function printBareCall(node: Call, context: Context): string {
   const { callee, args, distinct } = node;
   if (callee.failure !== undefined) context.failures = [...(context.failures ?? []), callee.failure];
@@ -48,6 +50,7 @@ function printBareCall(node: Call, context: Context): string {
     context.functions ??= new Set();
     context.functions.add(callee);
   }
+  if (CONDITIONALS.includes(callee.name)) context.noteChoices(1);
   const opening = `${callee.name}(${distinct ? "DISTINCT " : ""}`;
   if (callee.name === "count" && !distinct) return printCount(args, context);
   if (callee.spell === undefined) return `${opening}${printList(args, context)})`;

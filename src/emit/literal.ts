@@ -71,8 +71,8 @@ export function printNull(type: HiveType, dialect: Dialect): string {
     // Hive 4 can cast NULL to a nested type, but its optimizer then fails, and it folds the if to a NULL of no type.
     const value = specimen(type, dialect);
     if (!isOldHive(dialect)) return `array(${value})[1]`;
-    // Hive 3 crashes on a subquery's column that it has folded to a NULL map.
-    return `if(${type.kind === "map" && dialect.name === "hive3" ? "rand() < 0" : "false"}, ${value}, NULL)`;
+    // Hive 3 crashes on a subquery's column that it has folded to a NULL map or struct.
+    return `if(${type.kind !== "array" && dialect.name === "hive3" ? "rand() < 0" : "false"}, ${value}, NULL)`;
   }
   return `CAST(NULL AS ${printType(type, dialect)})`;
 }

@@ -84,6 +84,7 @@ function printCase(args: readonly Expression[], context: Context, print: Print):
   const isResult = (i: number): boolean => i % 2 === 1 || i === args.length - 1;
   const allConstant = args.every((arg, i) => !isResult(i) || isConstant(arg));
   const [gap, end] = args.length > 5 ? [`${context.line}    `, `${context.line}  `] : [" ", " "];
+  context.noteChoices(args.length >> 1);
   let text = "CASE";
   args.forEach((arg, i) => {
     const value = allConstant ? printMember(arg, context, print) : print(arg, Binding.any, context);

@@ -10,6 +10,7 @@ import { rangesOf } from "../plan/reshape.js";
 import { mapExpressions, mapList, sameExpression, visitExpression, withArgs } from "../plan/traverse.js";
 import { decimal, MAX_DECIMAL_PRECISION } from "../schema/hive-type.js";
 import { aggregate, NO_ROWS, orElse } from "./nodes.js";
+import { type RewriteName, type Surroundings, tuning } from "./rewrite.js";
 import { freeColumns, mapOuterColumns } from "./scope.js";
 
 type Change = (node: Expression) => Expression;
@@ -127,4 +128,11 @@ export function inTwoStages(query: Select, spread: Expression, name?: string): S
   const { from, steps, where } = query;
   const inner = select({ from, steps, where, groupBy: finer, columns: stage.columns });
   return select({ ...query, from: stage.source(inner), steps: NONE, where: undefined, groupBy, having, columns });
+}
+
+const TWO_SHUFFLES = tuning({ "hive.optimize.reducededuplication": "false" });
+
+/** Hive would run both stages in one shuffle by the outer keys, which is the plan that they were to replace. */
+export function keepStagesApart(name: RewriteName, surroundings: Surroundings): void {
+  if (surroundings.dialect.engine === "hive") surroundings.tune(name, TWO_SHUFFLES);
 }

@@ -1,3 +1,4 @@
+import { TRUST_NOT_NULL } from "../../dialect/needs.js";
 // UPDATE, DELETE and MERGE.
 
 import { unsupported } from "../../dialect/dialects.js";
@@ -66,6 +67,14 @@ export function printMerge({ table, rows, query, range, on, clauses }: Merge, co
     // Hive tells matched rows from new ones by whether the table's key is NULL.
     throw unsupported("MERGE on eqNullSafe", context.dialect, "Match with .eq, or use upsert.");
   }
+  const does = (action: MergeClause["action"]): boolean => clauses.some((clause) => clause.action === action);
+  if (
+    context.dialect.name === "hive3" &&
+    does("update") &&
+    does("insert") &&
+    table.columns.some((each) => !each.nullable)
+  )
+    context.set(TRUST_NOT_NULL);
   context.inlineCtes = true;
   const target = reveal((rows.from as Source).range, false, context);
   const source = reveal(range, false, context);

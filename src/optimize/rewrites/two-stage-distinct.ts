@@ -1,7 +1,7 @@
 import { Trait } from "../../plan/expression.js";
 import { inputSize } from "../../plan/query.js";
 import { HIVE, isForced, type QueryRewrite } from "../rewrite.js";
-import { canStage, distinctOperand, inTwoStages } from "../stages.js";
+import { canStage, distinctOperand, inTwoStages, keepStagesApart } from "../stages.js";
 
 /**
  * `count(DISTINCT x)` with no GROUP BY sends every value to one reducer; grouping by `x` first shares the work.
@@ -15,6 +15,8 @@ export const twoStageDistinct: QueryRewrite = {
     if (query.kind !== "select" || !canStage(query) || inputSize(query) === "small") return query;
     if (query.groupBy?.length !== 0 && !isForced("two-stage-distinct", context)) return query;
     const operand = distinctOperand(query);
-    return operand ? inTwoStages(query, operand) : query;
+    const staged = operand ? inTwoStages(query, operand) : query;
+    if (staged !== query && query.groupBy?.length !== 0) keepStagesApart("two-stage-distinct", context);
+    return staged;
   },
 };
