@@ -42,12 +42,23 @@ async function outcome(hive: HiveClient, steps: readonly Step[], timeout: number
   }
 }
 
-/** What only Hive takes: `+ 14 days` with no INTERVAL, a temporary table, and a drop of what is not there. */
+/** What only Hive takes: `+ 14 days`, `INTERVAL (5)`, a temporary table, and a drop of what is not there. */
 function forSpark(hql: string): string {
   return hql
     .replace(/([+-])\s*(\d+)\s+days\b(?=\s*\))/gi, "$1 interval $2 days")
+    .replace(/\binterval\s*\((\d+)\)/gi, "interval $1")
     .replace(/create temporary table (\w+) stored as orc/i, "create temporary view $1")
     .replace(/^drop\s+(view|table)\s+(?!if)/i, "drop $1 if exists ");
+}
+
+function plainStep(hql: string): Step {
+  return { hql, settings: [] };
+}
+
+/** A script that ends by creating a table gives no rows, so its result is read from that table. */
+function resultQueries(script: readonly string[]): string[] {
+  const table = /^create\s+table\s+(\w+)/i.exec(script.at(-1) ?? "")?.[1];
+  return table === undefined ? [] : [`SELECT * FROM ${table}`];
 }
 
 /** Writes both sides of each query to `folder`, and tells whether every query ran with no failure. */
@@ -72,13 +83,9 @@ export async function compareRows(
     const written = Array.from(splitScript(new Source(source, readFileSync(source, "utf8"))), ({ text }) => text);
     const sent = hive.dialect === "spark" ? written.map(forSpark) : written;
     if (sent.some((hql, at) => hql !== written[at])) list("(original respelt for Spark)");
-    const { statements } = compile(job, { dialect: hive.dialect });
-    const runOriginal = () =>
-      outcome(
-        hive,
-        sent.map((hql) => ({ hql, settings: [] })),
-        timeout,
-      );
+    const readBack = resultQueries(written);
+    const statements = [...compile(job, { dialect: hive.dialect }).statements, ...readBack.map(plainStep)];
+    const runOriginal = () => outcome(hive, [...sent, ...readBack].map(plainStep), timeout);
     // Whichever runs second finds the engine warmer, so they take turns.
     const early = i % 2 === 0 ? await runOriginal() : undefined;
     const ours = await outcome(hive, statements, timeout);

@@ -95,6 +95,7 @@ describe("a statement that cannot be read", () => {
     ["SELECT id FROM people TABLESAMPLE (BUCKET 1 OUT OF 2)", "people has no buckets."],
     ["SELECT id FROM people TABLESAMPLE (BUCKET 3 OUT OF 2 ON id)", "There is no bucket 3 out of 2."],
     ["WITH p AS (SELECT id FROM people) SELECT id FROM p TABLESAMPLE (BUCKET 1 OUT OF 2 ON id)", "A sample of a query"],
+    ["SELECT r.* FROM people LATERAL VIEW parts(name) r", "Only the class of parts knows its columns."],
     ["!echo a > /x", "A shell command is not HQL."],
     ["dfs -rm /x", "A dfs command is not HQL."],
   ])("%s", (text, message) => {

@@ -10,7 +10,7 @@ import { BOOLEAN, DATE, type HiveType, INT, STRING, TIMESTAMP, VOID } from "../.
 import type { CallSyntax, Syntax } from "../syntax.js";
 import { imported } from "./conversions.js";
 import { resolveExpression } from "./expressions.js";
-import { placed, type ResolveError, unsupported } from "./reading.js";
+import { placed, ResolveError, unsupported } from "./reading.js";
 import { plainName, Scope } from "./scope.js";
 
 type Result = HiveType | ((types: readonly HiveType[]) => HiveType | undefined);
@@ -77,7 +77,8 @@ export function userCall(syntax: CallSyntax, scope: Scope, columns: readonly str
     implementation,
   };
   if (columns === undefined) return call(callee, args, guesses.typeOf(`${name}()`), true, syntax.distinct);
-  if (columns.length === 0) throw unsupported(`${name} without names for its columns`, syntax);
+  if (columns.length === 0)
+    throw new ResolveError(`Only the class of ${name} knows its columns. Name them after AS.`, syntax);
   const fields = columns.map((column, i) => ({ name: column, type: guesses.typeOf(`${name}().${i}`) }));
   return call(callee, args, { kind: "struct", fields }, false);
 }
