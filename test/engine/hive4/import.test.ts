@@ -50,3 +50,9 @@ it("writes by position, from the partitions that each branch of a multi-insert n
   ]);
   expect(await rowsOf("SELECT * FROM pages")).toEqual(["/|5"]);
 });
+
+it("drops a range of partitions whose end is built from a variable", async () => {
+  for (const dt of ["a-1", "a-2", "a-3"]) await hive.execute(`ALTER TABLE totals ADD PARTITION (dt = '${dt}')`);
+  await imported("retention", "ALTER TABLE totals DROP PARTITION (dt >= 'a', dt <= 'a-${least}')");
+  expect((await rowsOf("SHOW PARTITIONS totals")).filter((name) => name.startsWith("dt=a"))).toEqual(["dt=a-3"]);
+});
