@@ -15,7 +15,7 @@ export function int(value: number): Expression {
 
 export const NO_ROWS: Expression = literal(0n, BIGINT);
 
-export function scalar(name: string, args: readonly Expression[], type: HiveType, nullable: boolean): Call {
+function scalar(name: string, args: readonly Expression[], type: HiveType, nullable: boolean): Call {
   return call({ name, kind: "scalar" }, args, type, nullable);
 }
 

@@ -8,7 +8,7 @@ import { Source } from "./source.js";
 
 /** What a folder is searched for. A file that is named, or matched by a glob, may end in anything. */
 export const HQL_EXTENSIONS = ["hql", "sql", "ddl", "hiveql", "hive", "q"] as const;
-export const MAX_FILE_BYTES = 64 * 1024 * 1024;
+const MAX_FILE_BYTES = 64 * 1024 * 1024;
 
 /** Orders `2_add.sql` before `10_drop.sql`, the same way on every machine. */
 function sortKey(path: string): string {

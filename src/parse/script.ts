@@ -1,3 +1,4 @@
+import { ParseError } from "./diagnostic.js";
 import { BACKTICKED, BLOCK_COMMENT, LINE_COMMENT, STRING } from "./patterns.js";
 import type { Source, Span } from "./source.js";
 import { variableName } from "./variables.js";
@@ -89,4 +90,15 @@ export function assignmentOf(text: string): Assignment | undefined {
   if (equals < 0 || !/^set\s/i.test(text)) return undefined;
   const key = text.slice(3, equals).trim();
   return { key, value: text.slice(equals + 1).trim(), variable: variableName(key) };
+}
+
+const MAX_STATEMENT_LENGTH = 4_000_000;
+
+/** For a statement that is to be parsed. One that is passed over may be any length. */
+export function withinLimit(statement: Statement): Statement {
+  if (statement.text.length <= MAX_STATEMENT_LENGTH) return statement;
+  throw new ParseError(
+    `This statement is longer than ${MAX_STATEMENT_LENGTH} characters. Is a semicolon missing?`,
+    statement,
+  );
 }

@@ -150,7 +150,7 @@ export interface Transform extends QueryNode {
 export type Query = Select | SetOperation | Values | Transform;
 
 /** A limit up to this makes a query small. */
-export const MODEST_LIMIT = 100_000;
+const MODEST_LIMIT = 100_000;
 
 export function isJoin(step: Step): step is Join {
   return step.kind !== "lateral" && step.kind !== "filter";

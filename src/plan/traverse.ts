@@ -187,7 +187,7 @@ export function mapChildQueries(query: Query, change: (child: Query) => Query): 
 }
 
 /** A function that rewrites a query from the leaves up. A shared query is rewritten once, and stays shared. */
-export function bottomUp(rewrite: (query: Query) => Query): (root: Query) => Query {
+function bottomUp(rewrite: (query: Query) => Query): (root: Query) => Query {
   const done = new Map<Query, Query>();
   const visit = (query: Query): Query => {
     let result = done.get(query);

@@ -27,7 +27,7 @@ export const INTEGER_MAX: Readonly<Record<IntegerKind, bigint>> = {
 };
 
 /** Types of one family can be compared without a silent conversion. */
-export function familyOf(type: HiveType): string {
+function familyOf(type: HiveType): string {
   if (isNumeric(type)) return "number";
   return isText(type) ? "text" : type.kind;
 }

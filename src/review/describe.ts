@@ -22,7 +22,7 @@ import { type Survey, selectsOf, type TableRead } from "./survey.js";
 
 const LISTED_VALUES = 6;
 
-export function distinct<T>(items: readonly T[]): T[] {
+function distinct<T>(items: readonly T[]): T[] {
   return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
 }
 

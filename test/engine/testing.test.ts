@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { allColumns, fn, from, t, table } from "typed-hql";
 import { connect } from "typed-hql/client";
 import { describe, expect, test } from "vitest";
@@ -125,4 +125,16 @@ test("gives each caller a warehouse of its own, and deletes it on close", async 
 
 test("refuses a caller without the password", async () => {
   await expect(connect({ url: hive.url, password: "guess" })).rejects.toMatchObject({ kind: "authentication" });
+});
+
+test("the server listens on loopback alone", () => {
+  const port = Number(/:(\d+)/.exec(hive.url)?.[1])
+    .toString(16)
+    .toUpperCase()
+    .padStart(4, "0");
+  const sockets = ["tcp", "tcp6"].map((name) => `/proc/net/${name}`).filter(existsSync);
+  const listening = new RegExp(`(\\w+):${port} 0+:0000 0A`, "g");
+  const addresses = sockets.flatMap((file) => [...readFileSync(file, "utf8").matchAll(listening)]);
+  // 127.0.0.1, as the kernel prints it, perhaps inside an IPv6 address.
+  expect(addresses.map(([, address]) => address.slice(-8))).toEqual(["0100007F"]);
 });

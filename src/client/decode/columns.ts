@@ -39,7 +39,7 @@ const KINDS = [
   "timestamptz",
 ] as const;
 
-export function describedType(description: ColumnDescription): ServerColumn["type"] {
+function describedType(description: ColumnDescription): ServerColumn["type"] {
   const { id = -1, qualifiers } = description.type?.entries?.[0]?.primitive ?? {};
   const qualifier = (name: string): number | undefined => qualifiers?.byName?.get(name)?.number;
   const kind = KINDS[id] ?? "other";

@@ -35,7 +35,7 @@ export function printProperties(properties: Readonly<Record<string, string>>): s
   return pairs.length === 1 ? `(${pairs[0]})` : `(\n  ${pairs.join(",\n  ")}\n)`;
 }
 
-export function printDelimiters(given: NonNullable<Storage["delimiters"]>): string {
+function printDelimiters(given: NonNullable<Storage["delimiters"]>): string {
   // The grammar has ESCAPED BY only after FIELDS.
   const delimiters = given.escape === undefined ? given : { ...given, fields: given.fields ?? "\x01" };
   const clauses = DELIMITER_CLAUSES.flatMap(([name, clause]) => {

@@ -4,7 +4,7 @@ import { everyColumn, qualifiedName, type TableDefinition } from "../../schema/t
 import { type Diagnostic, diagnosticAt, ParseError } from "../diagnostic.js";
 import { tokenize } from "../lexer.js";
 import { BACKTICKED, BLOCK_COMMENT, LINE_COMMENT, STRING } from "../patterns.js";
-import { assignmentOf, type Statement, splitScript } from "../script.js";
+import { assignmentOf, type Statement, splitScript, withinLimit } from "../script.js";
 import type { Source } from "../source.js";
 import { spanOf, T } from "../tokens.js";
 import { type Variables, variablesIn } from "../variables.js";
@@ -31,9 +31,6 @@ export interface DdlResult {
   readonly diagnostics: Diagnostic[];
 }
 
-/** The longest CREATE or ALTER, in characters. */
-export const MAX_STATEMENT_LENGTH = 4_000_000;
-
 /** How many faulty statements a file may have before the reading of it stops. */
 const MAX_FAULTS = 200;
 
@@ -59,14 +56,6 @@ function isMySql(text: string): boolean {
 function missingVariables(names: readonly string[]): string {
   const flags = [...new Set(names)].map((name) => `--var ${name}=…`).join(" ");
   return `Give its value with ${flags}, or under \`variables\` in the config.`;
-}
-
-function withinLimit(statement: Statement): Statement {
-  if (statement.text.length <= MAX_STATEMENT_LENGTH) return statement;
-  throw new ParseError(
-    `This statement is longer than ${MAX_STATEMENT_LENGTH} characters. Is a semicolon missing?`,
-    statement,
-  );
 }
 
 /** A stray quote in a statement that is passed over would hide the DDL after it. */

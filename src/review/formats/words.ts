@@ -34,7 +34,7 @@ function readText({ partitions, measure }: Read): string {
   return measure === undefined ? partitions : `${partitions}; ${measureText(measure)}`;
 }
 
-export function waiverText(waiver: WaiverUse): string {
+function waiverText(waiver: WaiverUse): string {
   return `${waiver.reason} (${placeText(waiver)})`;
 }
 

@@ -5,9 +5,8 @@ import { settingProblem } from "../../../dialect/settings/check.js";
 import { changesResult } from "../../../dialect/settings/typed.js";
 import { sendingProblem } from "../../../dialect/settings/values.js";
 import type { Statement as Plan } from "../../../plan/statement.js";
-import { ParseError } from "../../diagnostic.js";
 import { type Lexed, tokenize } from "../../lexer.js";
-import { assignmentOf, type Comment, type Statement } from "../../script.js";
+import { assignmentOf, type Comment, type Statement, withinLimit } from "../../script.js";
 import { K, T } from "../../tokens.js";
 import { substitute, type Variables, variablesIn } from "../../variables.js";
 import { parseStatement } from "../grammar/statements.js";
@@ -15,9 +14,6 @@ import { resolveDefinition } from "./definitions.js";
 import { pathValue } from "./literals.js";
 import { type Reading, ResolveError } from "./reading.js";
 import { resolveStatement } from "./statements.js";
-
-/** The longest statement, in characters. */
-export const MAX_STATEMENT_LENGTH = 4_000_000;
 
 /** Commands that change no table and whose output is for a person. */
 const SILENT = new Set(["show", "describe", "desc", "explain", "list", "refresh", "uncache"]);
@@ -62,9 +58,7 @@ export class Session {
 
   /** The plans of one statement: none for a SET, and more than one where the plan has no single form for it. */
   read(statement: Statement): Plan[] {
-    if (statement.text.length > MAX_STATEMENT_LENGTH) {
-      throw new ParseError(`This statement is longer than ${MAX_STATEMENT_LENGTH} characters. Split it.`, statement);
-    }
+    withinLimit(statement);
     const plans = this.command(statement) ? [] : this.plans(statement);
     if (this.settings.size === 0) return plans;
     const settings = [...this.settings.values()];
