@@ -188,7 +188,9 @@ export function optimize(given: readonly Statement[], context: OptimizeContext):
   const merged = given.length > 1 && isOn(MERGE_INSERTS, context) ? mergeInserts(given, context.bindings) : given;
   const rewrites: RewriteName[] = merged === given ? [] : [MERGE_INSERTS.name];
   const statements = mapList(merged, (statement) => optimizeStatement(statement, context, rewrites));
-  if (context.oneStatement || !isOn(SHARE_CTE, context)) return { statements, rewrites };
+  // On Spark a temporary table is only a view, so there is nothing to gain even on request.
+  if (context.oneStatement || context.dialect.engine === "spark" || !isOn(SHARE_CTE, context))
+    return { statements, rewrites };
   const staged = statements.flatMap((each) => (each.kind === "insert" && shareCte(each)) || each);
   return staged.length === statements.length
     ? { statements, rewrites }

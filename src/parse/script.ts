@@ -92,7 +92,7 @@ export function assignmentOf(text: string): Assignment | undefined {
   return { key, value: text.slice(equals + 1).trim(), variable: variableName(key) };
 }
 
-const MAX_STATEMENT_LENGTH = 4_000_000;
+export const MAX_STATEMENT_LENGTH = 4_000_000;
 
 /** For a statement that is to be parsed. One that is passed over may be any length. */
 export function withinLimit(statement: Statement): Statement {

@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { printSchema } from "../../codegen/schema/print.js";
-import { MAX_STATEMENT_LENGTH, readDdl } from "../../src/parse/ddl/read.js";
+import { readDdl } from "../../src/parse/ddl/read.js";
 import { NON_RESERVED, RESERVED } from "../../src/parse/keywords.js";
+import { MAX_STATEMENT_LENGTH } from "../../src/parse/script.js";
 import { Source } from "../../src/parse/source.js";
 import { read, tablesOf } from "./ddl.js";
 

@@ -33,6 +33,7 @@ try {
   while (tally.ran < Number(flags.count) && Date.now() < deadline) {
     const each = randomCase(tally.next++, hive.dialect);
     if (each.changed) await check(hive, each);
+    if (each.changed && tally.ran % 100 === 0) console.error(JSON.stringify(tally));
   }
 } finally {
   await hive.close();
