@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 
-/** Up to this much HQL, a review was measured to end sooner without the optimizing compiler. */
+/** At about this much HQL, the optimizing compiler starts to pay for itself when a core is free. */
 const SHORT_RUN_BYTES = 1_500_000;
 
 /**
