@@ -8,6 +8,11 @@ import { bucketOf, int } from "../nodes.js";
 import { EVERY_DIALECT, type QueryRewrite, type Surroundings, tuning } from "../rewrite.js";
 import { inOneType } from "../skew.js";
 
+/** This rule of Spark's breaks its own plan for a window over branches that read one CTE. */
+const KEEP_ALIASES = tuning({
+  "spark.sql.optimizer.excludedRules": "org.apache.spark.sql.catalyst.optimizer.RemoveRedundantAliases",
+});
+
 function sliced(site: JoinSite, surroundings: Surroundings): Select | undefined {
   const { join, before } = site;
   if (join.tactic?.kind !== "slice") return undefined;
@@ -18,7 +23,7 @@ function sliced(site: JoinSite, surroundings: Surroundings): Select | undefined 
       "slice-join",
       tuning({ "hive.mapjoin.smalltable.filesize": String(count * Number(MAP_JOIN_BYTES)) }),
     );
-  }
+  } else surroundings.tune("slice-join", KEEP_ALIASES);
   const keys = joinKeys(join).map(inOneType);
   const left = bucketOf(
     keys.map(([key]) => key),

@@ -12,7 +12,11 @@ await loadWarehouse(hive);
 const COUNTS = { hive4: 16, hive3: 4, hive2: 4, spark: 16 };
 const cases = Array.from({ length: 40 }, (_, seed) => randomCase(seed, dialect)).filter(({ changed }) => changed);
 
-test.each(cases.slice(0, COUNTS[dialect]))("seed $seed gives the same rows when optimized", async (each) => {
+/** Seeds on which an engine once failed. */
+const REGRESSIONS = { hive4: [], hive3: [], hive2: [], spark: [248, 565, 695] };
+const chosen = [...cases.slice(0, COUNTS[dialect]), ...REGRESSIONS[dialect].map((seed) => randomCase(seed, dialect))];
+
+test.each(chosen)("seed $seed gives the same rows when optimized", async (each) => {
   const { naive, optimized } = await bothSides(hive, each);
   expect(optimized).toEqual(naive);
 });

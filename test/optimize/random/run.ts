@@ -1,4 +1,4 @@
-// npm run fuzz -- [--engine E] [--from SEED] [--count N] [--seconds N]
+// npm run fuzz -- [--engine E] [--from SEED] [--count N] [--seconds N], or [--engine E] SEED…
 // Counts only the cases whose HQL the optimizer changes, and prints the seed to go on from.
 
 import { isDeepStrictEqual, parseArgs } from "node:util";
@@ -6,7 +6,8 @@ import { startLocalHive } from "../../../src/testing/index.js";
 import { bothSides, loadWarehouse, randomCase } from "./differential.js";
 
 const text = (value) => ({ type: "string", default: value });
-const { values: flags } = parseArgs({
+const { values: flags, positionals: seeds } = parseArgs({
+  allowPositionals: true,
   options: { engine: text("spark"), from: text("0"), count: text("2000"), seconds: text("Infinity") },
 });
 
@@ -30,7 +31,8 @@ async function check(hive, each) {
 const hive = await startLocalHive({ engine: flags.engine });
 try {
   await loadWarehouse(hive);
-  while (tally.ran < Number(flags.count) && Date.now() < deadline) {
+  for (const seed of seeds) await check(hive, randomCase(Number(seed), hive.dialect));
+  while (seeds.length === 0 && tally.ran < Number(flags.count) && Date.now() < deadline) {
     const each = randomCase(tally.next++, hive.dialect);
     if (each.changed) await check(hive, each);
     if (each.changed && tally.ran % 100 === 0) console.error(JSON.stringify(tally));
