@@ -98,8 +98,11 @@ function splitAggregation(query: Select): Select {
 
 const COUNT: Expression = call({ name: "count", kind: "aggregate" }, NONE, BIGINT, false);
 
-function needsSplit({ groupBy, having, columns, distinct }: Select): boolean {
+function needsSplit({ groupBy, groupingSets, having, columns, distinct }: Select, dialect: Dialect): boolean {
   if (groupBy === undefined) return false;
+  // Under grouping sets, Spark can fail to find a key that HAVING reads.
+  if (dialect.engine === "spark" && groupingSets !== undefined && having !== undefined && has(having, Trait.row))
+    return true;
   // Hive has no HAVING without GROUP BY, and without its cost-based optimizer no window or DISTINCT over aggregates.
   if (
     groupBy.length === 0 &&
@@ -154,7 +157,7 @@ function checkSemiJoin(step: Step, dialect: Dialect): void {
 
 /** The select in a form that the dialect can state. Its derived tables are lowered when they are printed. */
 export function lower(query: Select, dialect: Dialect): Select {
-  const split = needsSplit(query) ? splitAggregation(query) : lowerGroupingSets(query, dialect);
+  const split = needsSplit(query, dialect) ? splitAggregation(query) : lowerGroupingSets(query, dialect);
   if (dialect.name === "hive2") for (const step of split.steps) checkSemiJoin(step, dialect);
   const plain = split.steps.every((step) => isJoin(step) && step.kind !== "anti");
   return plain ? split : lowerSteps(split, dialect);

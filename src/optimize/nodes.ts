@@ -1,10 +1,11 @@
 // The few calls and clauses that rewrites write. Each function here is spelt alike on every dialect.
 
 import { call } from "../plan/calls.js";
-import { type Call, type Column, column, type Expression } from "../plan/expression.js";
+import { type Call, type Column, column, type Expression, isOperation } from "../plan/expression.js";
 import { literal } from "../plan/literal.js";
-import { and, caseWhen, widen } from "../plan/operators.js";
+import { and, caseWhen, or, widen } from "../plan/operators.js";
 import { derived, type Select, type Source, select } from "../plan/query.js";
+import { sameExpression } from "../plan/traverse.js";
 import { BIGINT, type HiveType, INT, STRING } from "../schema/hive-type.js";
 import type { ColumnDefinition } from "../schema/table-definition.js";
 import { passThrough } from "./scope.js";
@@ -38,6 +39,15 @@ export function onlyIf(condition: Expression | undefined, value: Expression): Ex
 
 export function allOf(terms: readonly Expression[]): Expression | undefined {
   return terms.length > 1 ? and(terms) : terms[0];
+}
+
+/** A filter for the rows that pass any of these. An IN beside IS NOT NULL adds none, and hangs Hive 4's planner. */
+export function eitherOf(filters: readonly Expression[]): Expression {
+  const terms = filters.flatMap((each) => (isOperation(each, "or") ? each.args : each));
+  const present = terms.flatMap((term) => (isOperation(term, "isNotNull") ? term.args : []));
+  const implied = (term: Expression): boolean =>
+    isOperation(term, "in") && present.some((value) => sameExpression(value, term.args[0] as Expression));
+  return or(terms.filter((term) => !implied(term)));
 }
 
 /** A number from 0 to `buckets - 1` that depends on the values alone, so a retried task repeats it. */

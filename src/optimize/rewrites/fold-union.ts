@@ -1,7 +1,7 @@
 import { call } from "../../plan/calls.js";
 import { type Call, column, type Expression, has, Trait } from "../../plan/expression.js";
 import { TRUE } from "../../plan/literal.js";
-import { both, compare, or, widen } from "../../plan/operators.js";
+import { both, compare, widen } from "../../plan/operators.js";
 import { Projection } from "../../plan/projection.js";
 import {
   derived,
@@ -16,7 +16,7 @@ import {
 import { freshName, hasTail } from "../../plan/reshape.js";
 import { sameExpression } from "../../plan/traverse.js";
 import { BOOLEAN, isComplex } from "../../schema/hive-type.js";
-import { count, expanded, int, NO_ROWS, onlyIf } from "../nodes.js";
+import { count, eitherOf, expanded, int, NO_ROWS, onlyIf } from "../nodes.js";
 import { EVERY_DIALECT, type QueryRewrite } from "../rewrite.js";
 import { moved, sameRows } from "../scans.js";
 import { hasWindow, outputNamed, passThrough } from "../scope.js";
@@ -91,7 +91,7 @@ function folded(branches: readonly [Branch, ...Branch[]], union: SetOperation): 
   const stage = new Projection("measures");
   const rows = branches.map((branch) => rowOf(branch, from, union, stage));
   const filters = branches.flatMap((branch) => (branch.where ? moved(branch.where, branch.from, from) : []));
-  const where = filters.length === branches.length ? or(filters) : undefined;
+  const where = filters.length === branches.length ? eitherOf(filters) : undefined;
 
   const name = freshName("present", new Set(union.columns.map((each) => each.name.toLowerCase())));
   const present = { name, type: BOOLEAN, nullable: true };

@@ -1,12 +1,13 @@
 import { type Bindings, evaluate } from "../../plan/constants.js";
 import { has, NONE, Trait } from "../../plan/expression.js";
-import { both, or } from "../../plan/operators.js";
+import { both } from "../../plan/operators.js";
 import { type Select, type Source, select } from "../../plan/query.js";
 import { hasTail, pack } from "../../plan/reshape.js";
 import { waives } from "../../plan/rules.js";
 import type { Insert, Statement } from "../../plan/statement.js";
 import { allScans, expressionsOf, mapExpressions } from "../../plan/traverse.js";
 import { isIceberg, type TableDefinition } from "../../schema/table-definition.js";
+import { eitherOf } from "../nodes.js";
 import { HIVE, type Switchable, tuning } from "../rewrite.js";
 import { moved, sameRows } from "../scans.js";
 import { hasWindow } from "../scope.js";
@@ -60,6 +61,7 @@ function isBranch(insert: Plain): insert is Branch {
   // These can need a derived table, which a branch cannot have.
   if (
     query.distinct ||
+    query.groupingSets !== undefined ||
     (query.groupBy?.length === 0 && (query.having !== undefined || aggregatesOf(query).length === 0))
   )
     return false;
@@ -82,7 +84,7 @@ function merged(inserts: readonly [Branch, ...Branch[]]): Statement {
   );
   // Filters that let each insert skip partitions and stripes, or shrink a join, must still do so.
   const filters = queries.flatMap((query) => query.where ?? []);
-  const where = filters.length === queries.length ? or(filters) : undefined;
+  const where = filters.length === queries.length ? eitherOf(filters) : undefined;
   const { source, redirect } =
     input.steps.length > 0
       ? pack({ from: input.from, steps: input.steps, where }, queries.flatMap(expressionsOf), "joined")

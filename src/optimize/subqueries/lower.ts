@@ -112,8 +112,7 @@ function lowerClauses(original: Select, dialect: Dialect, extent: Extent): Selec
     joins.outer = { ...joins.outer, steps: [...joins.outer.steps, step] };
   }
 
-  // Under grouping sets Spark cannot find a key that a subquery in WHERE reads.
-  keeps = (node) => query.groupingSets === undefined || !isCorrelated(node.query);
+  keeps = () => true;
   const terms = conjuncts(query.where);
   joins.outer = { ...joins.outer, where: allOf(terms.filter((term) => !has(term, Trait.subquery | Trait.volatile))) };
   const rest = native && extent === "needed" ? terms : terms.filter((term) => !joins.filter(term));
