@@ -59,3 +59,12 @@ export const OWN_BUFFERS: Setting = tuning("hive.vectorized.reuse.scratch.column
 
 /** Hive 3 tests a MERGE's updates for NOT NULL before it has set the unmatched rows aside. `insert-shape` has checked. */
 export const TRUST_NOT_NULL: Setting = tuning("hive.constraint.notnull.enforce", "false");
+
+/** Without its cost-based optimizer, Hive 4 copies `b.k IS NULL` from one of several joins to `a.k`, and loses rows. */
+export const FILTERS_AS_WRITTEN: Setting = tuning("hive.ppd.recognizetransivity", "false");
+
+/** Left on, Hive gives a multi-insert's branches one shuffle: slower for groups, and refused beside a one-row aggregate. */
+export const GROUP_APART: Setting = tuning("hive.multigroupby.singlereducer", "false");
+
+/** Hive 2 and 3 run joins on one key as one, in which a null-safe key stops matching NULL. */
+export const JOINS_APART: Setting = tuning("hive.merge.nway.joins", "false");

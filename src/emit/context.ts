@@ -73,6 +73,12 @@ export class Context {
   /** For a statement that can have no WITH clause. */
   inlineCtes: boolean = false;
   checksOverflow: boolean;
+  joins: number = 0;
+  /** Whether a join keeps rows that have no match. */
+  padsRows: boolean = false;
+  joinsNullSafe: boolean = false;
+  /** Whether it holds a clause for which Hive sets its cost-based optimizer aside. */
+  skipsCostOptimizer: boolean = false;
   private choices: number = 0;
 
   constructor(

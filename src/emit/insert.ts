@@ -1,5 +1,11 @@
 import { unsupported } from "../dialect/dialects.js";
-import { ALL_DYNAMIC, ALL_DYNAMIC_BY_DEFAULT, KEEP_PROJECTIONS, OVERWRITE_BY_VALUE } from "../dialect/needs.js";
+import {
+  ALL_DYNAMIC,
+  ALL_DYNAMIC_BY_DEFAULT,
+  GROUP_APART,
+  KEEP_PROJECTIONS,
+  OVERWRITE_BY_VALUE,
+} from "../dialect/needs.js";
 import { evaluate } from "../plan/constants.js";
 import type { Expression } from "../plan/expression.js";
 import { scalarLiteral } from "../plan/literal.js";
@@ -143,6 +149,10 @@ export function printMultiInsert({ source, branches }: MultiInsert, context: Con
     const [list, rest] = printClauses(query, query.where, context);
     text += `\n${head}\nSELECT${query.distinct ? " DISTINCT" : ""}${list}${rest}`;
   }
-  if (context.dialect.engine === "hive") context.set(KEEP_PROJECTIONS);
+  if (context.dialect.engine === "hive") {
+    context.set(KEEP_PROJECTIONS);
+    const groups = parts.flatMap(({ query }) => (query.groupBy === undefined ? [] : [query.groupBy]));
+    if (groups.length > 1 || groups[0]?.length === 0) context.set(GROUP_APART);
+  }
   return `FROM ${ownSubquery ? printFilteredSource(source, filter, visible, context) : printRelation(source, visible.alias, context)}${text}`;
 }

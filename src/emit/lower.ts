@@ -145,20 +145,27 @@ function withKeysApart(query: Select): Select {
   });
 }
 
-function checkSemiJoin(step: Step, dialect: Dialect): void {
-  if (step.kind !== "semi") return;
+/** In a semi join Hive 2 knows only the keys of the joined source, so a test of that source alone becomes its filter. */
+function semiOnKeys(step: Step, dialect: Dialect): Step {
+  if (step.kind !== "semi") return step;
   const { range } = step.source;
+  let { filter } = step.source;
+  let on: Expression | undefined;
   for (const term of conjuncts(step.on)) {
     const sides = new Set(columnsIn([term]).map((each) => each.range === range));
-    if (sides.size < 2 || joinKey(term, range) !== undefined) continue;
-    throw unsupported("A semi join on more than equalities", dialect, "Use exists(query) in .where.");
+    if (sides.size === 2 && joinKey(term, range) === undefined)
+      throw unsupported("A semi join on more than equalities", dialect, "Use exists(query) in .where.");
+    if (sides.size === 1 && sides.has(true)) filter = both(filter, term);
+    else on = both(on, term);
   }
+  return filter === step.source.filter ? step : { ...step, on: on ?? TRUE, source: { ...step.source, filter } };
 }
 
 /** The select in a form that the dialect can state. Its derived tables are lowered when they are printed. */
 export function lower(query: Select, dialect: Dialect): Select {
-  const split = needsSplit(query, dialect) ? splitAggregation(query) : lowerGroupingSets(query, dialect);
-  if (dialect.name === "hive2") for (const step of split.steps) checkSemiJoin(step, dialect);
+  let split = needsSplit(query, dialect) ? splitAggregation(query) : lowerGroupingSets(query, dialect);
+  if (dialect.name === "hive2")
+    split = select({ ...split, steps: split.steps.map((step) => semiOnKeys(step, dialect)) });
   const plain = split.steps.every((step) => isJoin(step) && step.kind !== "anti");
   return plain ? split : lowerSteps(split, dialect);
 }

@@ -70,6 +70,7 @@ function printTransform({ input, command, files, columns }: Transform, context: 
     throw new HqlError(`The command ${showValue(command)} holds a quote, backslash or ;. Put it in a script file.`);
   }
   context.files = [...(context.files ?? []), ...files];
+  context.skipsCostOptimizer = true;
   keepInnerSort(context);
   const rows = wrap(input, "script_input");
   const source = rows.from as Source;

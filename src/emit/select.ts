@@ -9,6 +9,7 @@ import { followsInnerSort } from "../plan/reshape.js";
 import { isInteger } from "../schema/hive-type.js";
 import type { Context, Visible } from "./context.js";
 import { printCondition, printExpression, printList, printOrderings } from "./expression.js";
+import { noteJoin } from "./join-guards.js";
 import { addsRows, lower } from "./lower.js";
 import { quote } from "./names.js";
 import { keepInnerSort, printFilteredSource, printRelation, sourceFilter } from "./source.js";
@@ -122,6 +123,7 @@ export function printClauses(
 
 function printLateral({ range, call, columns, outer }: LateralView, context: Context): string {
   const names = columns.map(({ name }) => quote(name)).join(", ");
+  context.skipsCostOptimizer = true;
   return `LATERAL VIEW ${outer ? "OUTER " : ""}${printExpression(call, context)} ${visibleAs(range, context).alias} AS ${names}`;
 }
 
@@ -167,6 +169,7 @@ export function printSelect(given: Select, context: Context): string {
     if (step !== undefined && isJoin(step)) {
       const as = visibleAs(step.source.range, context);
       const own = filters[i];
+      noteJoin(step, context);
       text +=
         JOINS[step.kind] +
         (own ? printFilteredSource(step.source, own, as, context) : printRelation(step.source, as.alias, context));

@@ -9,6 +9,7 @@ import type { ColumnDefinition } from "../schema/table-definition.js";
 import { printCommand } from "./commands/index.js";
 import { Context, type Environment, type Hindsight } from "./context.js";
 import { printInsert, printMultiInsert } from "./insert.js";
+import { guardJoins } from "./join-guards.js";
 import { printQuery } from "./query.js";
 import { resourceStatements } from "./resources.js";
 import { keepInnerSort, usedTwice, withClause } from "./source.js";
@@ -59,6 +60,7 @@ export function emitStatement(statement: Statement, environment: Environment): C
     context = new Context(environment, printQuery, hindsight);
     hql = printStatement(statement, context);
   }
+  guardJoins(statement, context);
   const settings = mergedSettings(statement, context);
   const { kind } = statement;
   let compiled: CompiledStatement =

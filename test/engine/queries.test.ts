@@ -181,6 +181,23 @@ describe("joins", () => {
   );
 });
 
+test("a null-safe join matches NULL when a plain join on the same key follows", async () => {
+  const query = o
+    .mapJoin(c, ({ o, c }) => o.city.eqNullSafe(c.id))
+    .leftJoin(bare.as("b"), ({ o, b }) => o.city.eq(b.id))
+    .select(({ o }) => ({ id: o.id }));
+  expect(sorted((await hive.query(query)).map(Object.values))).toEqual(ids(1, 2, 3, 4));
+});
+
+test("two anti joins on one key keep their rows when Hive's cost-based optimizer is off", async () => {
+  const query = o
+    .antiJoin(c, ({ o, c }) => o.city.eq(c.id), { mapJoin: false })
+    .antiJoin(bare.as("b"), ({ o, b }) => o.city.eq(b.id))
+    .select(({ o }) => ({ id: o.id }));
+  const rows = await hive.query(query, { settings: dialect === "spark" ? {} : { "hive.cbo.enable": false } });
+  expect(sorted(rows.map(Object.values))).toEqual(ids(4, 5));
+});
+
 describe("partitions", () => {
   const of = (source) => from(source.as("s")).select(({ s }) => ({ value: s.id ?? s.n }));
   gives("an empty list selects nothing", of(orders.partition({ dt: [] })), []);

@@ -8,7 +8,7 @@ import type { Insert, Statement } from "../../plan/statement.js";
 import { allScans, expressionsOf, mapExpressions } from "../../plan/traverse.js";
 import { isIceberg, type TableDefinition } from "../../schema/table-definition.js";
 import { eitherOf } from "../nodes.js";
-import { HIVE, type Switchable, tuning } from "../rewrite.js";
+import { HIVE, type Switchable } from "../rewrite.js";
 import { moved, sameRows } from "../scans.js";
 import { hasWindow } from "../scope.js";
 import { aggregatesOf } from "../stages.js";
@@ -18,9 +18,6 @@ type Branch = Insert<Select & { readonly from: Source }> & Pick<Statement, "sett
 
 /** Spark scans once for each branch all the same. */
 export const MERGE_INSERTS: Switchable = { name: "merge-inserts", dialects: HIVE };
-
-/** Left on, Hive sends the raw rows to one set of reducers for all the branches, which is slower than separate jobs. */
-const GROUP_APART = tuning({ "hive.multigroupby.singlereducer": "false" });
 
 /** How many statements one merge spans. Each branch keeps a file writer open in every task. */
 const REACH = 32;
@@ -93,12 +90,11 @@ function merged(inserts: readonly [Branch, ...Branch[]]): Statement {
     const query = queries[i] as Select;
     return { ...insert, query: select({ ...(redirect ? mapExpressions(query, redirect) : query), from: source }) };
   });
-  const groups = queries.filter((query) => query.groupBy !== undefined).length;
   return {
     kind: "multiInsert",
     source,
     branches,
-    settings: [...(groups > 1 ? GROUP_APART : NONE), ...(inserts[0].settings ?? NONE)],
+    settings: inserts[0].settings ?? NONE,
   };
 }
 

@@ -4,7 +4,7 @@ import type { Join, Select, Source } from "../../plan/query.js";
 import { HqlError } from "../../schema/error.js";
 import { copiedSource, type JoinSite, mapJoins, withSteps } from "../join-edits.js";
 import { bucketOf, int, numbers } from "../nodes.js";
-import { EVERY_DIALECT, type QueryRewrite } from "../rewrite.js";
+import { EVERY_DIALECT, type QueryRewrite, tuning } from "../rewrite.js";
 import { freshAlias } from "../scope.js";
 import { inOneType, isAmong, isNullLiteral, SALTS, saltFor, skewedKey } from "../skew.js";
 import { shuffles } from "./map-join.js";
@@ -12,6 +12,9 @@ import { shuffles } from "./map-join.js";
 function flag(condition: Expression): Expression {
   return caseWhen([[condition, int(1)]], int(0));
 }
+
+/** Hive 4's cost-based optimizer fails on a salt in an anti join, and cannot size the table of salts under a full join. */
+const FALL_BACK = tuning({ "hive.auto.convert.anti.join": "false", "hive.cbo.fallback.strategy": "ALWAYS" });
 
 function salted(site: JoinSite): Select | undefined {
   const { query, at, join } = site;
@@ -52,5 +55,9 @@ export const saltJoin: QueryRewrite = {
   name: "salt-join",
   dialects: EVERY_DIALECT,
   needs: Trait.skew,
-  apply: (query) => mapJoins(query, salted),
+  apply(query, surroundings) {
+    const result = mapJoins(query, salted);
+    if (result !== query && surroundings.dialect.name === "hive4") surroundings.tune("salt-join", FALL_BACK);
+    return result;
+  },
 };
