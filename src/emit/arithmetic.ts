@@ -33,6 +33,7 @@ import { Binding, type Print } from "./binding.js";
 import type { Context } from "./context.js";
 import { printComparedScalar, printScalar, printType } from "./literal.js";
 
+const OVERFLOW = "A whole number overflowed. Cast an operand to a wider type.";
 const WIDE = asDecimal(BIGINT);
 
 export function scopeIn(context: Context): Scope {
@@ -149,12 +150,19 @@ function checked(node: Expression, exact: Expression, value: string, context: Co
   context.checksOverflow = false;
   const wide = print(exact, Binding.sum, context);
   const max = INTEGER_MAX[node.type.kind as IntegerKind];
-  // Two evaluations of a volatile value differ, so they cannot be compared.
-  const check = has(node, Trait.volatile)
-    ? `nvl(${wide} BETWEEN ${-max - 1n}BD AND ${max}BD, true)`
+  const inBatches = context.vectorized && !has(node, Trait.aggregate | Trait.window);
+  // Two evaluations of a volatile value differ. And a batch holds every whole number in 64 bits, so none wraps yet.
+  const byRange = has(node, Trait.volatile) || (inBatches && node.type.kind !== "bigint");
+  const suffix = node.type.kind === "bigint" ? "BD" : "";
+  const check = byRange
+    ? `nvl(${wide} BETWEEN ${-max - 1n}${suffix} AND ${max}${suffix}, true)`
     : `${print(node, Binding.sum, context)} <=> ${wide}`;
   context.checksOverflow = true;
-  return `coalesce(assert_true(${check}), ${value})`;
+  if (!inBatches) return `coalesce(assert_true(${check}), ${value})`;
+  // The type of `assert_true` stops Hive vectorizing the whole scan, which then takes ten times as long.
+  context.noteChoices(1);
+  context.failures = [...(context.failures ?? []), OVERFLOW];
+  return `if(enforce_constraint(${check}), ${value}, NULL)`;
 }
 
 /** Hive takes a subquery only where it stands alone, so one cannot be repeated in a check. */

@@ -73,6 +73,8 @@ export class Context {
   /** For a statement that can have no WITH clause. */
   inlineCtes: boolean = false;
   checksOverflow: boolean;
+  /** Whether Hive will run it in tasks that work on batches of rows. */
+  vectorized: boolean = false;
   joins: number = 0;
   /** Whether a join keeps rows that have no match. */
   padsRows: boolean = false;

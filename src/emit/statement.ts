@@ -32,6 +32,9 @@ export interface CompiledStatement {
 
 function printStatement(statement: Statement, context: Context): string {
   if ("query" in statement && followsInnerSort(statement.query)) keepInnerSort(context);
+  // The server reads a plain select itself, where a failed `enforce_constraint` would come back with no message.
+  const inTasks = statement.kind !== "fetch" || has(statement.query, Trait.grouping | Trait.join | Trait.distinct);
+  context.vectorized = inTasks && context.dialect.name !== "hive2" && statement.kind !== "createView";
   let body: string;
   if (statement.kind === "fetch") body = printQuery(statement.query, context);
   else if (statement.kind === "insert") body = printInsert(statement, context);

@@ -63,6 +63,8 @@ function hive4(folder: string): ServerSettings {
     "tez.staging-dir": join(folder, "tez"),
     "tez.runtime.optimize.local.fetch": true,
     "tez.runtime.io.sort.mb": 8,
+    // Scaled down between several outputs, so small a buffer rounds to nothing.
+    "tez.task.scale.memory.enabled": false,
     "tez.runtime.unordered.output.buffer.size-mb": 8,
     "tez.am.inline.task.execution.max-tasks": 2,
     "tez.am.tez-ui.webservice.enable": false,

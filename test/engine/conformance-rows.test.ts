@@ -92,6 +92,15 @@ describe("overflow", async () => {
     await expect(hive.query(total((x) => x.b))).rejects.toThrow(/ASSERT_TRUE|OVERFLOW|MapRedTask/);
   });
 
+  test("fails inside a task, and lets NULL and the values that fit through there", async () => {
+    const greatest = (name, value) => side(name).aggregate(({ x }) => ({ most: fn.max(value(x)) }));
+    expect(await hive.query(greatest("bottom", (x) => x.b.add(x.i.add(1).neg())))).toEqual([
+      { most: -(2n ** 63n) + 2n ** 31n - 1n },
+    ]);
+    for (const value of [(x) => x.i.add(1), (x) => x.b.mul(x.y), (x) => x.y.mul(x.y)])
+      await expect(hive.run(greatest("top", value))).rejects.toThrow(/overflowed|OVERFLOW|MapRedTask/);
+  });
+
   test("lets the extremes and NULL through, and reads only the named partition", async () => {
     const query = side("bottom")
       .where(({ x }) => fn.nvl(x.i.add(1), -1).lt(0))

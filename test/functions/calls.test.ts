@@ -105,7 +105,7 @@ describe("the overflow check", () => {
         .over({})
         .add(1),
   ])("is left out of %s", (value) => {
-    expect(textOf(value)).not.toContain("assert_true");
+    expect(textOf(value)).not.toMatch(/assert_true|enforce_constraint/);
   });
 
   test("is left out for counts and positions that come through a subquery or a lateral view", () => {
@@ -114,7 +114,15 @@ describe("the overflow check", () => {
       .groupBy(({ p }) => ({ slot: p.pos.add(1) }))
       .aggregate(() => ({ n: fn.count() }));
     const query = from(counted.unionAll(counted).as("c")).aggregate(({ c }) => ({ total: fn.sum(c.n).add(1) }));
-    expect(query.toHql()).not.toContain("assert_true");
+    expect(query.toHql()).not.toMatch(/assert_true|enforce_constraint/);
+  });
+
+  test("lets Hive 3 and 4 go on vectorizing a scan", () => {
+    const query = source.aggregate(({ i }) => ({ most: fn.max(i.qty.mul(2)) }));
+    expect(query.toHql()).toContain(
+      "max(if(enforce_constraint(nvl(CAST(i.qty AS bigint) * 2 BETWEEN -2147483648 AND 2147483647, true)), i.qty * 2, NULL))",
+    );
+    expect(query.toHql({ dialect: "hive2" })).toContain("assert_true");
   });
 
   test("is not needed on Spark, and can be switched off", () => {

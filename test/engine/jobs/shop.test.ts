@@ -282,8 +282,10 @@ test("the plans read only the named partitions, and map-join every small source"
     expect(plan.match(/PartitionFilters: \[[^\]]*= 2032-03-01\)\]/g)).toHaveLength(2);
     return;
   }
-  const mapJoins = plan.match(/Map Join Operator\s+condition map:(\s+Left Outer Join ?\d to \d)+/g) ?? [];
-  expect(mapJoins.join().match(/Left Outer Join/g)?.length).toBeGreaterThanOrEqual(3);
+  // MapReduce and Tez each print a map join in their own way.
+  const mapJoins =
+    plan.match(/Map Join Operator(\s+condition map:(\s+Left Outer Join ?\d to \d)+| .*\s+Conds:.*)/g) ?? [];
+  expect(mapJoins.join().match(/Left Outer/g)?.length).toBeGreaterThanOrEqual(3);
   const opened = async (job, params) => {
     const [{ hql }] = compile(job, { dialect, databases: hive.databases, params }).statements;
     const { rows } = await hive.execute(`EXPLAIN DEPENDENCY ${hql}`);

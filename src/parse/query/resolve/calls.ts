@@ -5,7 +5,9 @@ import { type Call, type Expression, has, isOperation, type Ordering, Trait } fr
 import { literal, TRUE } from "../../../plan/literal.js";
 import { arithmetic, caseWhen, cast, compare, nullTest, operation } from "../../../plan/operators.js";
 import { replaceIn, sameExpression } from "../../../plan/traverse.js";
+import { INTEGER_MAX } from "../../../plan/type-rules.js";
 import { HqlError } from "../../../schema/error.js";
+import type { IntegerKind } from "../../../schema/hive-type.js";
 import { BIGINT, calendarOf, INT, isComplex, isInteger, STRING } from "../../../schema/hive-type.js";
 import { scalarType } from "../../type-names.js";
 import type { CallSyntax, OrderingSyntax, Syntax, WindowSyntax } from "../syntax.js";
@@ -209,20 +211,37 @@ function withHiveNulls(node: Expression, name: string): Expression {
   return name === "array_contains" ? compare("<=>", node, TRUE) : node;
 }
 
-/** Whether this is `assert_true(value <=> the same value, computed in a wider type)`. */
-function checksOverflow({ args: [test] }: Call, value: Expression): boolean {
+/** Whether the test compares the value, computed in a wider type, with the value itself or its type's limits. */
+function checksOverflow(test: Expression | undefined, value: Expression): boolean {
   const uncast = (root: Expression): Expression =>
     replaceIn(root, (node) => (isOperation(node, "cast") ? uncast(node.args[0] as Expression) : undefined));
   const shape = (node: Expression): string =>
     `${node.kind === "operation" ? node.operator : "value" in node ? node.value : "name" in node ? node.name : node.kind}(${node.args.map(shape)})`;
-  if (test === undefined || !isOperation(test, "<=>") || !isInteger(value.type)) return false;
+  if (test === undefined || !isInteger(value.type)) return false;
+  const range = test.kind === "call" && test.callee.name === "nvl" ? test.args[0] : undefined;
+  if (range !== undefined && isOperation(range, "between")) {
+    const [wide, , max] = range.args.map(uncast) as [Expression, Expression, Expression];
+    const isLimit = max.kind === "literal" && String(max.value) === String(INTEGER_MAX[value.type.kind as IntegerKind]);
+    return isLimit && shape(wide) === shape(uncast(value));
+  }
+  if (!isOperation(test, "<=>")) return false;
   const [narrow, wide] = test.args as [Expression, Expression];
   return sameExpression(narrow, value) && shape(uncast(wide)) === shape(uncast(value));
+}
+
+/** The value inside `if(enforce_constraint(…), value, NULL)`, the emitter's other check for overflow. */
+function overflowChecked({ args: [condition, written] }: CallSyntax, scope: Scope): Expression | undefined {
+  if (condition?.kind !== "call" || condition.name !== "enforce_constraint" || written === undefined) return undefined;
+  const [test] = condition.args.map((each) => resolveExpression(each, scope));
+  const value = resolveExpression(written, scope);
+  return checksOverflow(test, value) ? value : undefined;
 }
 
 function builtInCall(found: BuiltIn, syntax: CallSyntax, scope: Scope): Expression {
   const { reading } = scope;
   const { name, kind } = found.callee;
+  const unguarded = name === "if" ? overflowChecked(syntax, scope) : undefined;
+  if (unguarded !== undefined) return unguarded;
   const written = name === "count" && syntax.args[0]?.kind === "star" ? [] : syntax.args;
   const { aliasesFirst, inAggregate } = scope;
   if (kind === "aggregate" && syntax.over === undefined) [scope.aliasesFirst, scope.inAggregate] = [false, true];
@@ -245,7 +264,7 @@ function builtInCall(found: BuiltIn, syntax: CallSyntax, scope: Scope): Expressi
   const [check, checked] = given;
   if (name === "coalesce" && check?.kind === "call" && check.type.kind === "void") {
     // The plan would read the check as a plain NULL. One for overflow is the emitter's, which writes it anew.
-    if (checked !== undefined && given.length === 2 && checksOverflow(check, checked)) return checked;
+    if (checked !== undefined && given.length === 2 && checksOverflow(check.args[0], checked)) return checked;
     return foreignCall(syntax, scope, {
       found,
       args: given,
