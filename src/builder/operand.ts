@@ -35,9 +35,13 @@ export type AnyOperand = Operand<unknown, unknown, unknown>;
 /** The Hive type of an expression or a plain value. */
 export type TypeOf<X> = X extends AnyOperand ? X["~type"] : TagOfValue<X>;
 
+/** Whether an expression or a plain value can be NULL. A generic helper's declaration may name it. */
 export type NullOf<X> = X extends AnyOperand ? X["~null"] : X extends null ? null : never;
 
-/** A refused argument is given every level at once. Ignoring that keeps one mistake from raising a second error. */
+/**
+ * The level of an expression, which a generic helper's declaration may name. A refused argument is given every level at
+ * once. Ignoring that keeps one mistake from raising a second error.
+ */
 export type LevelOf<X> = X extends Operand ? (Level extends X["~level"] ? never : X["~level"]) : never;
 
 /** What `T` can be compared with. It is a conditional so that errors print the union and not this name. */

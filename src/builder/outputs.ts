@@ -32,6 +32,7 @@ type Optional<X> = X extends Operand ? Expr<X["~type"], null, "row"> : X;
 /** A row on the optional side of an outer join. */
 export type Nullable<Row> = { readonly [Name in keyof Row]: Optional<Row[Name]> };
 
+/** The rows before a right or full join. A generic helper's declaration may name it. */
 export type NullableScope<S> = { readonly [Alias in keyof S]: Nullable<S[Alias]> };
 
 /** Group keys as `aggregate` sees them: one value for each group, so they may stand beside aggregates. */

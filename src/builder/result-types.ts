@@ -43,7 +43,7 @@ export type PlainFor<T> = T extends DecimalTag
             ? Uint8Array
             : never;
 
-/** The type that a JavaScript value has on its own. */
+/** The type that a JavaScript value has on its own. A generic helper's declaration may name it. */
 export type TagOfValue<V> = V extends string
   ? "string"
   : V extends number

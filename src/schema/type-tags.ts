@@ -3,6 +3,12 @@
 export type IntegerTag = "tinyint" | "smallint" | "int" | "bigint";
 export type FloatingTag = "float" | "double";
 export type DecimalTag = `decimal(${number},${number})`;
+/**
+ * Every number type.
+ *
+ * @example
+ * const root = (n: Operand<NumberTag, null, "row">) => fn.sqrt(n);
+ */
 export type NumberTag = IntegerTag | FloatingTag | DecimalTag;
 /** A string that holds a day or an hour. */
 export type TextCalendarTag = `${"day" | "hour"}(${string})`;
@@ -10,6 +16,12 @@ export type TextCalendarTag = `${"day" | "hour"}(${string})`;
 export type IntCalendarTag = `int ${"day" | "hour"}(${string})`;
 export type CalendarTag = TextCalendarTag | IntCalendarTag;
 export type PlainTextTag = "string" | `varchar(${number})` | `char(${number})`;
+/**
+ * Every text type, days and hours among them.
+ *
+ * @example
+ * const tidy = (text: Operand<TextTag, null, "row">) => fn.lower(fn.trim(text));
+ */
 export type TextTag = PlainTextTag | TextCalendarTag;
 export type TimeTag = "date" | "timestamp" | "timestamptz";
 export type IntervalTag = "interval_year_month" | "interval_day_time";
