@@ -68,3 +68,6 @@ export const GROUP_APART: Setting = tuning("hive.multigroupby.singlereducer", "f
 
 /** Hive 2 and 3 run joins on one key as one, in which a null-safe key stops matching NULL. */
 export const JOINS_APART: Setting = tuning("hive.merge.nway.joins", "false");
+
+/** When Hive 4 makes an anti join of a left join, a test of the left side in ON drops the rows that fail it. */
+export const KEEP_LEFT_JOIN: Setting = tuning("hive.auto.convert.anti.join", "false");

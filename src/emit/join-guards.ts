@@ -1,13 +1,13 @@
-// Hive loses rows in some statements that hold several joins. Each guard is sent wherever its fault is possible, and is
+// Hive loses rows in some statements that hold joins. Each guard is sent wherever its fault is possible, and is
 // required where it is known to strike, so that a bare `toHql()` stays usable for the rest.
 
 import { isOldHive } from "../dialect/dialects.js";
-import { FILTERS_AS_WRITTEN, JOINS_APART, NO_COST_OPTIMIZER } from "../dialect/needs.js";
-import { isOperation, NONE } from "../plan/expression.js";
+import { FILTERS_AS_WRITTEN, JOINS_APART, KEEP_LEFT_JOIN, NO_COST_OPTIMIZER } from "../dialect/needs.js";
+import { type Expression, isOperation, NONE } from "../plan/expression.js";
 import { conjuncts } from "../plan/operators.js";
 import { isJoin, type Join, type Select } from "../plan/query.js";
 import { queriesOf, type Statement } from "../plan/statement.js";
-import { allQueries } from "../plan/traverse.js";
+import { allQueries, columnsIn } from "../plan/traverse.js";
 import type { Context } from "./context.js";
 
 function isNullSafe({ on }: Join): boolean {
@@ -19,7 +19,15 @@ function mixesNullSafe({ steps }: Select): boolean {
   return joins.length > 1 && joins.some(isNullSafe);
 }
 
-export function noteJoin(join: Join, context: Context): void {
+function guardAntiJoin({ source, on }: Join, { where }: Select, context: Context): void {
+  const readsSource = (term: Expression): boolean => columnsIn([term]).some(({ range }) => range === source.range);
+  if (conjuncts(on).every(readsSource)) return;
+  const required = conjuncts(where).some((term) => isOperation(term, "isNull") && readsSource(term));
+  context.set({ ...KEEP_LEFT_JOIN, required });
+}
+
+export function noteJoin(join: Join, query: Select, context: Context): void {
+  if (join.kind === "left" && context.dialect.name === "hive4") guardAntiJoin(join, query, context);
   context.joins++;
   context.padsRows ||= join.kind === "left" || join.kind === "right" || join.kind === "full";
   context.joinsNullSafe ||= isNullSafe(join);

@@ -169,7 +169,7 @@ export function printSelect(given: Select, context: Context): string {
     if (step !== undefined && isJoin(step)) {
       const as = visibleAs(step.source.range, context);
       const own = filters[i];
-      noteJoin(step, context);
+      noteJoin(step, query, context);
       text +=
         JOINS[step.kind] +
         (own ? printFilteredSource(step.source, own, as, context) : printRelation(step.source, as.alias, context));

@@ -13,7 +13,12 @@ const COUNTS = { hive4: 16, hive3: 4, hive2: 4, spark: 16 };
 const cases = Array.from({ length: 40 }, (_, seed) => randomCase(seed, dialect)).filter(({ changed }) => changed);
 
 /** Seeds on which an engine once failed. */
-const REGRESSIONS = { hive4: [51, 170, 349, 375, 436], hive3: [26], hive2: [26, 53], spark: [248, 565, 695, 2302] };
+const REGRESSIONS = {
+  hive4: [51, 170, 349, 375, 436, 511],
+  hive3: [26],
+  hive2: [26, 53],
+  spark: [248, 565, 695, 2302],
+};
 const chosen = [...cases.slice(0, COUNTS[dialect]), ...REGRESSIONS[dialect].map((seed) => randomCase(seed, dialect))];
 
 test.each(chosen)("seed $seed gives the same rows when optimized", async (each) => {
